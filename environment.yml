@@ -1,0 +1,30 @@
+# What the tests, the notebooks and the linters need. The product itself needs only Go.
+name: bionic
+channels: [conda-forge]
+dependencies:
+  - python=3.13
+  - pip
+  - setuptools
+  # Jupyter clients
+  - jupyterlab
+  - jupyter_console
+  - jupyter_kernel_test
+  - nbconvert
+  - papermill
+  # The Python SDK
+  - grpcio
+  - protobuf
+  - numpy
+  - pandas
+  - pytorch-cpu
+  - onnx
+  # Independent answers to test against
+  - bctpy
+  - networkx
+  - python-igraph
+  - scipy
+  # Checks
+  - pytest
+  - ruff
+  - mypy
+  - golangci-lint

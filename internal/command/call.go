@@ -1,0 +1,117 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/internal/target"
+	"bionic/sdk"
+)
+
+// Call is one checked use of a command. Its Int, Float, Bool and Text methods
+// give an option's value, or its default.
+type Call struct {
+	sdk.Params
+	Command *Command
+	Args    []target.Target
+	Loader  *target.Loader
+
+	given   Given
+	origin  target.Origin
+	reading time.Duration
+}
+
+// Prepare checks arguments and options, and does no work.
+func (c *Command) Prepare(loader *target.Loader, args []target.Target, given Given) (*Call, error) {
+	if n := len(args); n < c.Args.Min || n > c.Args.Max {
+		return nil, refuse.Input("%s got %d arguments; usage: %s", c.Name, n, c.Usage())
+	}
+	call := &Call{Params: sdk.Params{}, Command: c, Args: args, Loader: loader, given: given}
+	for _, option := range c.Options {
+		call.Params[option.Name] = option.Default
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		option, err := c.Option(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Name, err)
+		}
+		for _, text := range given[name] {
+			if call.Params[name], err = option.Parse(text); err != nil {
+				return nil, refuse.Input("%s: --%w", c.Name, err)
+			}
+		}
+	}
+	return call, nil
+}
+
+// Has reports whether the user gave the option.
+func (c *Call) Has(name string) bool { return len(c.given[name]) > 0 }
+
+// All returns every value given for an option that may repeat.
+func (c *Call) All(name string) []string { return c.given[name] }
+
+// Seed returns --seed.
+func (c *Call) Seed() uint64 {
+	seed, _ := c.Params[Seed.Name].(int)
+	return uint64(seed)
+}
+
+// Paper reports whether the user asked for the paper's convention.
+func (c *Call) Paper() bool { return c.Params[Convention.Name] == "paper" }
+
+// Part runs another command as part of this one. It passes on the options that
+// the user gave and the other command takes; extra overrides them.
+func (c *Call) Part(ctx context.Context, other *Command, of target.Target, extra Given) (*result.Result, error) {
+	given := Given{}
+	for _, option := range other.Options {
+		if c.Has(option.Name) && !option.Output {
+			given[option.Name] = c.given[option.Name]
+		}
+	}
+	maps.Copy(given, extra)
+	part, err := other.Execute(ctx, c.Loader, []target.Target{of}, given)
+	if err != nil {
+		return nil, err
+	}
+	c.origin.Merge(target.Origin{Inputs: part.Provenance.Inputs})
+	return part, nil
+}
+
+// words returns the call as it would be typed, less its output options.
+func (c *Call) words() []string {
+	words := c.Command.Path()
+	for _, arg := range c.Args {
+		words = append(words, arg.String())
+	}
+	for _, option := range c.Command.Options {
+		for _, value := range c.given[option.Name] {
+			if !option.Output {
+				words = append(words, "--"+option.Name+"="+value)
+			}
+		}
+	}
+	return words
+}
+
+func (c *Call) finish(r *result.Result, elapsed time.Duration) {
+	r.Command = c.Command.Name
+	if r.Target == "" && len(c.Args) == 1 {
+		r.Target = c.Args[0].String()
+	}
+	r.Notes = slices.Concat(c.origin.Notes, r.Notes)
+	settings := map[string]any{}
+	maps.Copy(settings, c.origin.Settings)
+	maps.Copy(settings, r.Settings)
+	r.Settings = settings
+	r.Provenance = &result.Provenance{
+		Format: result.Version, Version: Version(), Arguments: c.words(), Seed: c.Seed(), Inputs: c.origin.Inputs,
+	}
+	if c.Params[Timing.Name] == true {
+		r.Timing = &result.Timing{Read: c.reading.Seconds(), Compute: (elapsed - c.reading).Seconds()}
+	}
+}

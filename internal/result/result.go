@@ -1,0 +1,119 @@
+// Package result is what a command returns: plain data, of which text, HTML,
+// LaTeX, CSV and JSON are views.
+package result
+
+import (
+	"fmt"
+
+	"bionic/internal/figure"
+	"bionic/metrics"
+)
+
+// Version is the version of a result's JSON form.
+const Version = 1
+
+// Result is the outcome of one command.
+type Result struct {
+	Command string `json:"command"`
+	Target  string `json:"target,omitempty"`
+	// Verdict is one of the command's fixed words, and Reason one sentence for it.
+	Verdict  string   `json:"verdict,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	Measures Measures `json:"measures"`
+	// Settings are those used, whether the user chose them or we did.
+	Settings map[string]any `json:"settings"`
+	// Notes say how the input was read, and what the reader should be wary of.
+	Notes  []string `json:"notes,omitempty"`
+	Tables []*Table `json:"tables,omitempty"`
+	// Parts are the results that this one is made of.
+	Parts      []*Result   `json:"parts,omitempty"`
+	Methods    []Method    `json:"methods,omitempty"`
+	Provenance *Provenance `json:"provenance,omitempty"`
+	Timing     *Timing     `json:"timing,omitempty"`
+
+	// Figures begins with the key figure, which is shown with the result.
+	Figures []figure.Figure `json:"-"`
+	// Graph and Traces are what was measured or recorded, where there is one.
+	Graph  *metrics.Graph  `json:"-"`
+	Traces *metrics.Traces `json:"-"`
+}
+
+// Add appends measures.
+func (r *Result) Add(measures ...Measure) { r.Measures = append(r.Measures, measures...) }
+
+// Set records a setting. The value must have a JSON form.
+func (r *Result) Set(name string, value any) {
+	if r.Settings == nil {
+		r.Settings = map[string]any{}
+	}
+	r.Settings[name] = value
+}
+
+// Notef appends a note.
+func (r *Result) Notef(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Did appends a sentence to the methods paragraph.
+func (r *Result) Did(sentence string, sources ...Source) {
+	r.Methods = append(r.Methods, Method{sentence, sources})
+}
+
+// Table is rows of cells under column names.
+type Table struct {
+	Title   string   `json:"title"`
+	Columns []string `json:"columns"`
+	// Rows hold string, bool, int, finite float64, or nil for an empty cell.
+	Rows [][]any `json:"rows"`
+	// Detail keeps the table out of the compact view; JSON and reports have it.
+	Detail bool `json:"detail,omitempty"`
+}
+
+// Append adds a row.
+func (t *Table) Append(cells ...any) { t.Rows = append(t.Rows, cells) }
+
+// Method is one sentence of a methods paragraph, in the past tense and with the
+// settings used, and the works that it cites.
+type Method struct {
+	Sentence string   `json:"sentence"`
+	Sources  []Source `json:"sources,omitempty"`
+}
+
+// Source is a journal article. Authors are as BibTeX has them:
+// "Watts, D. J. and Strogatz, S. H.".
+type Source struct {
+	Authors string `json:"authors"`
+	Title   string `json:"title"`
+	Journal string `json:"journal"`
+	Year    int    `json:"year"`
+	Volume  string `json:"volume,omitempty"`
+	Pages   string `json:"pages,omitempty"`
+}
+
+// Provenance is enough to compute a result again, and to tell what has changed since.
+type Provenance struct {
+	// Format is the [Version] of the JSON form.
+	Format int `json:"format"`
+	// Version is bionic's.
+	Version string `json:"version"`
+	// Arguments repeat the call as command-line words, from the command's name on.
+	Arguments []string `json:"arguments"`
+	Seed      uint64   `json:"seed"`
+	Inputs    []Input  `json:"inputs,omitempty"`
+}
+
+// Input is one thing that a result was computed from.
+type Input struct {
+	// Kind is "plugin", "data", "file" or "value".
+	Kind       string            `json:"kind"`
+	Name       string            `json:"name"`
+	Version    string            `json:"version,omitempty"`
+	SHA256     string            `json:"sha256,omitempty"`
+	Parameters map[string]string `json:"parameters,omitempty"`
+}
+
+// Timing splits a command's wall time.
+type Timing struct {
+	Read    float64 `json:"read_seconds"`
+	Compute float64 `json:"compute_seconds"`
+}

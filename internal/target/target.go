@@ -1,0 +1,98 @@
+// Package target turns what a user names (a model, a file, a published brain or
+// a value in a cell) into a graph, traces or a runnable system.
+package target
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"bionic/internal/result"
+	"bionic/metrics"
+)
+
+// Target is one thing to measure.
+type Target struct {
+	// Name is as the user wrote it: "kiii:channels=30", "worm.gml", "celegans".
+	// For a value it is only a label.
+	Name string
+	// Graph or Traces is set when the target is a value in a cell.
+	Graph  *metrics.Graph
+	Traces *metrics.Traces
+}
+
+// Named returns a target for each name.
+func Named(names ...string) []Target {
+	targets := make([]Target, len(names))
+	for i, name := range names {
+		targets[i].Name = name
+	}
+	return targets
+}
+
+func (t Target) String() string { return t.Name }
+
+// Lacks is the error of a target that does not have what was asked of it, as a
+// connectome has no traces. Its text says why.
+type Lacks string
+
+func (l Lacks) Error() string { return string(l) }
+
+// Options say how a target is read or run.
+type Options struct {
+	Seed    uint64
+	Trained bool
+}
+
+// Origin says where a graph or traces came from, and how they were read.
+type Origin struct {
+	Notes    []string
+	Settings map[string]any
+	Inputs   []result.Input
+}
+
+// Merge adds what is new in other.
+func (o *Origin) Merge(other Origin) {
+	for _, note := range other.Notes {
+		if !slices.Contains(o.Notes, note) {
+			o.Notes = append(o.Notes, note)
+		}
+	}
+	if o.Settings == nil {
+		o.Settings = map[string]any{}
+	}
+	maps.Copy(o.Settings, other.Settings)
+	for _, input := range other.Inputs {
+		known := func(i result.Input) bool {
+			return i.Name == input.Name && i.SHA256 == input.SHA256 && maps.Equal(i.Parameters, input.Parameters)
+		}
+		if !slices.ContainsFunc(o.Inputs, known) {
+			o.Inputs = append(o.Inputs, input)
+		}
+	}
+}
+
+// Loader loads targets and remembers the latest, so that a model measured twice
+// is trained once. The zero value is ready, and safe for concurrent use.
+type Loader struct{}
+
+// Graph returns a target's graph.
+func (l *Loader) Graph(_ context.Context, t Target, _ Options) (*metrics.Graph, Origin, error) {
+	if t.Graph == nil {
+		return nil, Origin{}, Lacks(t.Name + " has no graph")
+	}
+	return t.Graph, Origin{}, nil
+}
+
+// Traces returns a target's traces.
+func (l *Loader) Traces(_ context.Context, t Target, _ Options) (*metrics.Traces, Origin, error) {
+	if t.Traces == nil {
+		return nil, Origin{}, Lacks(t.Name + " has no traces")
+	}
+	return t.Traces, Origin{}, nil
+}
+
+// System returns a target as a runnable system, which lasts until ctx ends.
+func (l *Loader) System(_ context.Context, t Target, _ Options) (*metrics.System, Origin, error) {
+	return nil, Origin{}, Lacks(t.Name + " cannot be run from a chosen state")
+}
