@@ -16,9 +16,10 @@ type Target struct {
 	// Name is as the user wrote it: "kiii:channels=30", "worm.gml", "celegans".
 	// For a value it is only a label.
 	Name string
-	// Graph or Traces is set when the target is a value in a cell.
+	// One or more of these is set when the target is a value, as in a cell.
 	Graph  *metrics.Graph
 	Traces *metrics.Traces
+	System *metrics.System
 }
 
 // Named returns a target for each name.
@@ -94,5 +95,8 @@ func (l *Loader) Traces(_ context.Context, t Target, _ Options) (*metrics.Traces
 
 // System returns a target as a runnable system, which lasts until ctx ends.
 func (l *Loader) System(_ context.Context, t Target, _ Options) (*metrics.System, Origin, error) {
-	return nil, Origin{}, Lacks(t.Name + " cannot be run from a chosen state")
+	if t.System == nil {
+		return nil, Origin{}, Lacks(t.Name + " cannot be run from a chosen state")
+	}
+	return t.System, Origin{}, nil
 }

@@ -1,0 +1,116 @@
+// Package calibrate runs the commands, with their default settings, on inputs
+// whose nature is known, and counts how often the verdicts are right.
+package calibrate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"bionic/internal/command"
+	"bionic/internal/parallel"
+	"bionic/internal/progress"
+	"bionic/internal/result"
+	"bionic/internal/target"
+	"bionic/metrics"
+)
+
+// Case is one kind of input and what a command must say of it. A family's file
+// lists its cases in a function such as structureCases.
+type Case struct {
+	// Input says what Make makes, with its size: "white noise, 3,000 samples".
+	Input   string
+	Command *command.Command
+	// Make draws one input. It is a graph, traces or a system.
+	Make func(rng *rand.Rand) target.Target
+	// Verdict must be given by a share of the seeds from Least to Most, allowing
+	// for sampling error. With 0 and 1 the case only reports the share.
+	Verdict     string
+	Least, Most float64
+	// Measure, if named, must be within Tolerance of Known, as a fraction, in
+	// the same share of the seeds.
+	Measure          string
+	Known, Tolerance float64
+	// Seeds is how many inputs a full calibration draws.
+	Seeds int
+}
+
+// Outcome is what a case's seeds gave.
+type Outcome struct {
+	Case
+	// Hits is how many seeds gave the verdict, and Near how many were within tolerance.
+	Hits, Near int
+	// Errors are the measure's relative errors, sorted, where it was defined.
+	Errors []float64
+}
+
+// Run draws the case's inputs and runs its command on each.
+func (c Case) Run(ctx context.Context, seed uint64) (Outcome, error) {
+	task := progress.Start(ctx, c.Input, c.Seeds)
+	defer task.End()
+	results := make([]*result.Result, c.Seeds)
+	err := parallel.For(ctx, c.Seeds, func(i int) error {
+		defer task.Add(1)
+		rng := parallel.Rand(seed, i)
+		input := c.Make(rng)
+		given := command.Given{command.Seed.Name: {strconv.Itoa(int(rng.Int32()))}}
+		r, err := c.Command.Execute(progress.Hide(ctx), new(target.Loader), []target.Target{input}, given)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Input, err)
+		}
+		results[i] = &result.Result{Verdict: r.Verdict, Measures: r.Measures}
+		return nil
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := Outcome{Case: c}
+	for _, r := range results {
+		outcome.count(r)
+	}
+	slices.Sort(outcome.Errors)
+	return outcome, nil
+}
+
+func (o *Outcome) count(r *result.Result) {
+	if r.Verdict == o.Verdict {
+		o.Hits++
+	}
+	if m, ok := r.Measures.Get(o.Measure); ok && m.Defined() {
+		relative := math.Abs(m.Value/o.Known - 1)
+		o.Errors = append(o.Errors, relative)
+		if relative <= o.Tolerance {
+			o.Near++
+		}
+	}
+}
+
+// Holds reports whether the counts agree with the case's bounds.
+func (o Outcome) Holds() bool {
+	return o.plausible(o.Hits) && (o.Measure == "" || o.plausible(o.Near))
+}
+
+// plausible is a one-sided binomial test at 1% against each bound.
+func (o Outcome) plausible(count int) bool {
+	atMost := func(k int, p float64) float64 {
+		return distuv.Binomial{N: float64(o.Seeds), P: p}.CDF(float64(k))
+	}
+	return atMost(count, o.Least) >= 0.01 && 1-atMost(count-1, o.Most) >= 0.01
+}
+
+// series makes a target of channels sampled at rate, which is 0 where there is none.
+func series(rate float64, channels ...[]float64) target.Target {
+	traces := &metrics.Traces{Channels: channels, Clock: metrics.Steps, Rate: rate}
+	if rate > 0 {
+		traces.Clock = metrics.Seconds
+	}
+	for i := range channels {
+		traces.Names = append(traces.Names, strconv.Itoa(i+1))
+	}
+	return target.Target{Name: "series", Traces: traces}
+}
