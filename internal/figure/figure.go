@@ -2,7 +2,11 @@
 // gonum/plot. Making a figure costs nothing until it is drawn.
 package figure
 
-import "bionic/metrics"
+import (
+	"image"
+
+	"bionic/metrics"
+)
 
 // Figure is one picture.
 type Figure interface {
@@ -83,8 +87,73 @@ type Traces struct {
 	Traces *metrics.Traces
 }
 
-func (f Lines) Caption() string    { return f.Title }
-func (f Matrix) Caption() string   { return f.Title }
-func (f Null) Caption() string     { return f.Title }
-func (f Topology) Caption() string { return f.Title }
-func (f Traces) Caption() string   { return f.Title }
+// Adjacency shows which node links to which, with the layers marked.
+type Adjacency struct {
+	Title string
+	Graph *metrics.Graph
+}
+
+// Degrees shows how many nodes have each number of neighbours, in the simple
+// undirected graph.
+type Degrees struct {
+	Title string
+	Graph *metrics.Graph
+}
+
+// Spectrum shows the power spectral density of each channel, by Welch's method.
+type Spectrum struct {
+	Title  string
+	Traces *metrics.Traces
+}
+
+// Portrait draws a trajectory in the plane of two variables. With a nil Y it is
+// a delay portrait: X against itself Delay samples later. A Delay of 0 is chosen
+// from the autocorrelation.
+type Portrait struct {
+	Title        string
+	XAxis, YAxis Axis
+	X, Y         []float64
+	Delay        int
+}
+
+// Sheet lays images out in a grid.
+type Sheet struct {
+	Title  string
+	Images []image.Image
+	// Labels, if set, has one label an image.
+	Labels []string
+	// Columns is the number of images in a row; 0 makes the sheet about square.
+	Columns int
+}
+
+// Bands sets models against the range that brains have, index by index.
+type Bands struct {
+	Title   string
+	Models  []string
+	Indices []Index
+}
+
+// Index is one row of [Bands], on a scale of its own.
+type Index struct {
+	Axis Axis
+	// Low and High bound the biological range. Either may be infinite.
+	Low, High float64
+	// Values has one estimate a model.
+	Values []Estimate
+}
+
+// Estimate is a value with its interval. A NaN Value is undefined, and Low equal
+// to High means no interval.
+type Estimate struct{ Value, Low, High float64 }
+
+func (f Lines) Caption() string     { return f.Title }
+func (f Matrix) Caption() string    { return f.Title }
+func (f Null) Caption() string      { return f.Title }
+func (f Topology) Caption() string  { return f.Title }
+func (f Traces) Caption() string    { return f.Title }
+func (f Adjacency) Caption() string { return f.Title }
+func (f Degrees) Caption() string   { return f.Title }
+func (f Spectrum) Caption() string  { return f.Title }
+func (f Portrait) Caption() string  { return f.Title }
+func (f Sheet) Caption() string     { return f.Title }
+func (f Bands) Caption() string     { return f.Title }
