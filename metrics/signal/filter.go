@@ -1,0 +1,103 @@
+package signal
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+// butterworthOrder is the order of the low-pass prototype. The band-pass has
+// twice as many poles, and as many second-order sections.
+const butterworthOrder = 4
+
+// BandPass is a Butterworth band-pass filter of order 4, run forward and then
+// backward so that it shifts no phase. Its gain is 1 in the middle of the band
+// and 0.5 at the edges. It is safe for concurrent use.
+type BandPass struct {
+	sections [butterworthOrder]section
+}
+
+// section is the filter gain (1 - z⁻²) / (1 + a1 z⁻¹ + a2 z⁻²).
+type section struct{ gain, a1, a2 float64 }
+
+// NewBandPass designs the filter by the bilinear transform, as
+// scipy.signal.butter does. It needs 0 < low < high < rate/2.
+func NewBandPass(low, high, rate float64) (*BandPass, error) {
+	if !(0 < low && low < high && high < rate/2) {
+		return nil, fmt.Errorf("the band %g-%g must have 0 < low < high < %g, half the sampling rate", low, high, rate/2)
+	}
+	low, high = math.Tan(math.Pi*low/rate), math.Tan(math.Pi*high/rate)
+	width := high - low
+	f := new(BandPass)
+	for k := range butterworthOrder / 2 {
+		// Each pole of the prototype splits in two; their conjugates complete the sections.
+		p := cmplx.Rect(width/2, math.Pi*float64(2*k+1+butterworthOrder)/(2*butterworthOrder))
+		split := cmplx.Sqrt(p*p - complex(low*high, 0))
+		for j, s := range []complex128{p + split, p - split} {
+			z := (1 + s) / (1 - s)
+			f.sections[2*k+j] = section{width / squaredAbs(1-s), -2 * real(z), squaredAbs(z)}
+		}
+	}
+	return f, nil
+}
+
+func squaredAbs(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
+
+// Apply returns x filtered. As scipy.signal.sosfiltfilt does, it extends each
+// end by odd reflection and starts each pass at rest on its first value.
+func (f *BandPass) Apply(x []float64) []float64 {
+	n := len(x)
+	if n == 0 {
+		return nil
+	}
+	pad := min(3*(2*butterworthOrder+1), n-1)
+	y := make([]float64, n+2*pad)
+	copy(y[pad:], x)
+	for i := 1; i <= pad; i++ {
+		y[pad-i] = 2*x[0] - x[i]
+		y[pad+n-1+i] = 2*x[n-1] - x[n-1-i]
+	}
+	for range 2 {
+		f.pass(y)
+		slices.Reverse(y)
+	}
+	return y[pad : pad+n : pad+n]
+}
+
+// pass filters y in place, as if y[0] had held for ever. The sections share one
+// loop so that the processor overlaps their recurrences.
+func (f *BandPass) pass(y []float64) {
+	var s1, s2 [butterworthOrder]float64
+	rest := y[0]
+	for i, v := range y {
+		v -= rest
+		for k := range f.sections {
+			c := &f.sections[k]
+			in := c.gain * v
+			v = in + s1[k]
+			s1[k], s2[k] = s2[k]-c.a1*v, -in-c.a2*v
+		}
+		y[i] = v
+	}
+}
+
+// Settling returns the samples that the envelope of the impulse response takes
+// to fall below 1% of its peak for good, or limit if that is less. That many
+// samples at each end of a filtered series are shaped by the padding.
+func (f *BandPass) Settling(limit int) int {
+	slowest := 0.0
+	for _, c := range f.sections {
+		slowest = max(slowest, c.a2)
+	}
+	// By then the slowest pole, of radius √a2, has decayed by e⁻¹².
+	reach := int(min(math.Abs(24/math.Log(slowest)), 4*float64(limit))) + 32
+	impulse := make([]float64, 2*reach)
+	impulse[reach] = 1
+	envelope := Analytic(f.Apply(impulse))[reach:]
+	last := len(envelope) - 1
+	for last > 0 && cmplx.Abs(envelope[last]) < 0.01*cmplx.Abs(envelope[0]) {
+		last--
+	}
+	return min(last+1, limit)
+}
