@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package numerics
+
+func tileCols() int             { return tileColsGo }
+func multiplyTile(t *tile)      { multiplyTileGo(t) }
+func transpose(dst, src Matrix) { transposeGo(dst, src) }
