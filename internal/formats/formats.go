@@ -1,0 +1,60 @@
+// Package formats reads users' graph and trace files, and writes our own.
+//
+// A format is known by its content, not by its extension. Each subpackage
+// parses one family of formats; this package decides what a table or an array
+// stands for, and says so in the notes of the [File].
+package formats
+
+import (
+	"fmt"
+
+	"bionic/metrics"
+)
+
+// Kind is what a file holds.
+type Kind int
+
+// The kinds.
+const (
+	Any Kind = iota
+	Graph
+	Traces
+)
+
+// Options settle what a file leaves open. The zero value settles nothing.
+type Options struct {
+	// Want is what the command needs. A file that is plainly the other kind is
+	// returned as what it is.
+	Want Kind
+	// As is --as: auto, graph, traces, edges or matrix.
+	As string
+	// Variable is --variable: an array, a sheet, or the column of an edge list's weights.
+	Variable string
+	// Channels is --channels: auto, columns or rows.
+	Channels string
+	// Rate is --rate, or 0. It is not applied here, but excuses an uneven time column.
+	Rate float64
+	// Record is --record. It is not applied here, but chooses among mixed rates
+	// and lets other channels have gaps; those are left out.
+	Record []string
+}
+
+// File is what a file holds: a graph or traces, or both if it is our own .npz.
+type File struct {
+	Graph  *metrics.Graph
+	Traces *metrics.Traces
+	// Notes say how it was read.
+	Notes []string
+}
+
+// reader is the reading of one file.
+type reader struct {
+	Options
+	// extension is in lower case, without ".gz".
+	extension string
+	notes     []string
+}
+
+func (r *reader) note(format string, args ...any) {
+	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
