@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -152,7 +153,7 @@ func Resolve(declared []Param, given map[string]string) (Params, error) {
 			params[p.Name] = value
 		}
 	}
-	for name := range given {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if _, ok := params[name]; !ok {
 			return nil, Invalidf("unknown parameter %q; allowed: %s", name, strings.Join(names, ", "))
 		}

@@ -17,6 +17,7 @@ type Recorder struct {
 	err      error
 	channels int
 	samples  []float64
+	flushed  time.Time // so that a slow run is not taken for a hung one
 	reported time.Time
 	graph    *Graph
 }
@@ -38,7 +39,7 @@ func (r *Recorder) Sample(values []float64) error {
 	if len(values) != r.channels && r.err == nil {
 		r.err = fmt.Errorf("a sample has %d values, but Begin named %d neurons", len(values), r.channels)
 	}
-	if r.samples = append(r.samples, values...); 8*len(r.samples) >= wire.ChunkBytes {
+	if r.samples = append(r.samples, values...); 8*len(r.samples) >= wire.ChunkBytes || time.Since(r.flushed) > time.Second {
 		r.flush()
 	}
 	return cmp.Or(r.err, r.ctx.Err())
@@ -67,7 +68,7 @@ func (r *Recorder) flush() {
 	if len(r.samples) > 0 {
 		r.emit(&wire.Output{Part: &wire.Output_Samples{Samples: wire.Bytes(r.samples)}})
 	}
-	r.samples = r.samples[:0]
+	r.samples, r.flushed = r.samples[:0], time.Now()
 }
 
 func (r *Recorder) close() error {

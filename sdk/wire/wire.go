@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
 )
 
 // Version is the protocol's version.
@@ -26,7 +27,26 @@ const (
 	ChunkBytes = 1 << 20
 	// MaxMessageBytes is the most that either side accepts.
 	MaxMessageBytes = 4 << 20
+	// windowBytes bounds what a sender may be ahead of its reader: the back-pressure.
+	windowBytes = 4 << 20
+	bufferBytes = 256 << 10
 )
+
+// ServerOptions are a plugin's gRPC settings.
+func ServerOptions() []grpc.ServerOption {
+	return []grpc.ServerOption{
+		grpc.MaxRecvMsgSize(MaxMessageBytes), grpc.WriteBufferSize(bufferBytes),
+		grpc.InitialWindowSize(windowBytes), grpc.InitialConnWindowSize(windowBytes),
+	}
+}
+
+// DialOptions are the host's gRPC settings.
+func DialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessageBytes)), grpc.WithReadBufferSize(bufferBytes),
+		grpc.WithInitialWindowSize(windowBytes), grpc.WithInitialConnWindowSize(windowBytes),
+	}
+}
 
 // Number is a type that travels packed.
 type Number interface{ int32 | float32 | float64 }
