@@ -10,7 +10,8 @@ import (
 )
 
 // The generated set has the shape of the ORL faces. It is drawn in whole
-// numbers alone, so that every CPU gives the same bytes.
+// numbers alone, so that every CPU gives the same bytes. Pose and light vary by
+// enough to make it about as hard as ORL for a nearest-neighbour classifier.
 const (
 	people, portraits     = 40, 10
 	faceWidth, faceHeight = 92, 112
@@ -100,10 +101,10 @@ func newFace(rng *rand.Rand) *face {
 // portray draws the face in a new pose, size, expression and light.
 func (f *face) portray(pixels []byte, rng *rand.Rand) {
 	about := func(spread int) int { return rng.IntN(spread+1) - rng.IntN(spread+1) }
-	midX, midY := faceWidth/2+about(4), faceHeight/2+about(4)
-	turn, tilt, percent := about(8), about(14), 100+about(8)
+	midX, midY := faceWidth/2+about(2), faceHeight/2+about(3)
+	turn, tilt, percent := about(7), about(10), 100+about(5)
 
-	backdrop := byte(60 + about(20))
+	backdrop := byte(60 + about(12))
 	for i := range pixels {
 		pixels[i] = backdrop
 	}
@@ -114,7 +115,7 @@ func (f *face) portray(pixels []byte, rng *rand.Rand) {
 		o.paint(pixels)
 	}
 
-	light, side := 256+about(28), about(70)
+	light, side := 256+about(20), about(50)
 	for y := range faceHeight {
 		row, grain := pixels[y*faceWidth:][:faceWidth], &f.grain[(y-midY)&(grainSize-1)]
 		var noise uint64
