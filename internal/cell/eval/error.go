@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"bionic/internal/cell/source"
+	"bionic/internal/refuse"
+)
+
+// Error is why a cell failed, and where.
+type Error struct {
+	// Kind is a name in Python's style, such as SyntaxError.
+	Kind    string
+	Message string
+	// Frames are the calls that were under way, outermost first.
+	Frames []Frame
+	cause  error
+}
+
+// Frame is a place in a cell.
+type Frame struct {
+	Cell string
+	// Function is empty at the top level.
+	Function string
+	// Line counts from 1, and Text is that line.
+	Line int
+	Text string
+}
+
+func (e *Error) Error() string { return strings.Join(e.Traceback(), "\n") }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// Traceback returns each frame with its line of the cell, then the message.
+func (e *Error) Traceback() []string {
+	const ends = 4
+	var lines []string
+	for i, f := range e.Frames {
+		switch skipped := len(e.Frames) - 2*ends; {
+		case i < ends || i >= ends+skipped:
+			lines = append(lines, f.String())
+		case i == ends:
+			lines = append(lines, fmt.Sprintf("... %d more calls ...", skipped))
+		}
+	}
+	return append(lines, e.Kind+": "+e.Message)
+}
+
+func (f Frame) String() string {
+	place := fmt.Sprintf("%s, line %d", f.Cell, f.Line)
+	if f.Function != "" {
+		place += ", in " + f.Function
+	}
+	return fmt.Sprintf("%s\n----> %.300s", place, strings.TrimSpace(f.Text))
+}
+
+// explain turns any failure of the named cell into an [*Error].
+func (s *Scope) explain(ctx context.Context, err error, name, cell string) *Error {
+	e := &Error{Kind: "Error", Message: err.Error(), cause: err}
+	if line, message, ok := syntaxMistake(err); ok {
+		frame := Frame{Cell: name, Line: line, Text: lineOf(cell, line)}
+		e.Kind, e.Message, e.Frames = "SyntaxError", syntaxHint(frame.Text, message), []Frame{frame}
+		e.cause = refuse.Input("%w", err)
+		return e
+	}
+	for _, call := range callStack(err) {
+		frame := Frame{Cell: call.Pos.Filename(), Line: int(call.Pos.Line)}
+		if frame.Line == 0 {
+			continue // a builtin
+		}
+		if call.Name != "<toplevel>" {
+			frame.Function = call.Name
+		}
+		text := cell
+		if frame.Cell != name {
+			text = s.sources[frame.Cell]
+		}
+		frame.Text = lineOf(text, frame.Line)
+		e.Frames = append(e.Frames, frame)
+	}
+	switch missing := uninitialized().FindStringSubmatch(e.Message); {
+	case ctx.Err() != nil:
+		e.Kind, e.Message, e.cause = "KeyboardInterrupt", "the cell was stopped; its variables are kept", ctx.Err()
+	case missing != nil:
+		e.Kind, e.Message = "NameError", s.undefined(missing[1], e.Frames)
+	case errors.Is(err, errRecursion):
+		e.Kind = "RecursionError"
+	default:
+		e.Message = runtimeHint(e.Message)
+	}
+	return e
+}
+
+func syntaxMistake(err error) (line int, message string, ok bool) {
+	switch err := err.(type) { //nolint:errorlint // a wrapped one is not this cell's
+	case source.Error:
+		return err.Line, err.Error(), true
+	case syntax.Error:
+		// The parser stands after the token that it did not want.
+		if err.Pos.Col == 1 && err.Pos.Line > 1 && (strings.HasPrefix(err.Msg, "got newline") || strings.HasPrefix(err.Msg, "got end of file")) {
+			err.Pos.Line--
+		}
+		return int(err.Pos.Line), err.Msg, true
+	case resolve.ErrorList:
+		return int(err[0].Pos.Line), err[0].Msg, true
+	}
+	return 0, "", false
+}
+
+func callStack(err error) starlark.CallStack {
+	if stop, ok := errors.AsType[stopped](err); ok {
+		return stop.stack
+	}
+	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
+		return failure.CallStack
+	}
+	return nil
+}
+
+// lineOf returns a line of text, counted from 1.
+func lineOf(text string, number int) string {
+	for line := range strings.Lines(text) {
+		if number--; number == 0 {
+			return strings.TrimRight(line, "\r\n")
+		}
+	}
+	return ""
+}
+
+var (
+	// uninitialized matches Starlark's words for a free name that has no value.
+	uninitialized = source.Pattern(`predeclared variable (\S+) is uninitialized$`)
+)
+
+// undefined words the error of an unknown name, with the nearest known one.
+func (s *Scope) undefined(name string, frames []Frame) string {
+	message := fmt.Sprintf("name %q is not defined", name)
+	if hint := nameHint(name); hint != "" {
+		return message + "; " + hint
+	}
+	known := slices.Concat(s.Variables(), s.Names())
+	if n := len(frames); n > 0 && frames[n-1].Function != "" {
+		known = append(known, localNames(s.sources[frames[n-1].Cell])...)
+	}
+	if near, ok := refuse.Nearest(name, known); ok && near != name {
+		return fmt.Sprintf("%s (did you mean %s?)", message, near)
+	}
+	return message
+}
+
+// localNames returns the names that the functions of a cell bind.
+func localNames(cell string) []string {
+	file, err := parse("", cell)
+	if err != nil || resolve.File(file, anyName, anyName) != nil {
+		return nil
+	}
+	var names []string
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if id, ok := node.(*syntax.Ident); ok {
+			if binding, ok := id.Binding.(*resolve.Binding); ok && binding.First != nil {
+				names = append(names, id.Name)
+			}
+		}
+		return true
+	})
+	return names
+}
+
+func anyName(string) bool { return true }

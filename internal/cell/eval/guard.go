@@ -1,0 +1,188 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sort"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"bionic/internal/refuse"
+)
+
+const (
+	// ItemBytes is a generous cost of one number in a list, with room for the list to grow.
+	ItemBytes = 64
+	// maxIntBits keeps one multiplication, or printing its product, under a second.
+	maxIntBits = 1 << 21
+)
+
+// guardedBuiltins stand in for the Starlark builtins and operators that could,
+// in one step, take all memory or outlast an interrupt.
+func (s *Scope) guardedBuiltins() []*Func {
+	return []*Func{
+		{Signature: "range(start=0, stop, step=1)", Doc: "The whole numbers from start up to but not including stop.", Run: s.limitedRange},
+		{Signature: "sorted(items, key=None, reverse=False)", Doc: "A new list of the items in rising order.", Run: sorted},
+		{Signature: "str(value)", Doc: "The value as text.", Run: textual(starlark.Universe["str"])},
+		{Signature: "repr(value)", Doc: "The value as it would be typed.", Run: textual(starlark.Universe["repr"])},
+		{Signature: "fail(*values)", Doc: "Stop the cell with an error that says the values.", Run: textual(starlark.Universe["fail"])},
+		{Signature: loopRangeName, Run: loopRange},
+		{Signature: operandName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0]}, nil }},
+	}
+}
+
+// textual guards a function that writes its arguments out.
+func textual(f starlark.Value) func(*Call) (starlark.Value, error) {
+	return func(c *Call) (starlark.Value, error) {
+		if err := checkText(c.Args); err != nil {
+			return nil, err
+		}
+		return c.forward(f)
+	}
+}
+
+// operand is the right side of a * or a %. Starlark knows no operator on it, and
+// so hands the operation to its Binary method.
+type operand struct{ starlark.Value }
+
+func (o operand) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	if template, ok := left.(starlark.String); ok && op == syntax.PERCENT {
+		return interpolate(string(template), o.Value)
+	}
+	if op == syntax.STAR {
+		if err := checkProduct(left, o.Value); err != nil {
+			return nil, err
+		}
+	}
+	return starlark.Binary(op, left, o.Value)
+}
+
+func checkProduct(x, y starlark.Value) error {
+	if _, ok := y.(starlark.Int); !ok {
+		x, y = y, x
+	}
+	count, ok := y.(starlark.Int)
+	if !ok {
+		return nil
+	}
+	if other, ok := x.(starlark.Int); ok {
+		return checkBits(float64(bitLength(count) + bitLength(other)))
+	}
+	items, size := float64(starlark.Len(x))*float64(count.Float()), float64(ItemBytes)
+	if _, text := x.(starlark.String); text {
+		size = 2
+	}
+	if starlark.Len(x) <= 0 || items < 1<<16 {
+		return nil
+	}
+	return refuse.IfTooLarge(fmt.Sprintf("a %s of length %.0f", x.Type(), items), items*size)
+}
+
+func bitLength(n starlark.Int) int {
+	if _, small := n.Int64(); small {
+		return 64
+	}
+	return n.BigInt().BitLen()
+}
+
+func checkBits(bits float64) error {
+	if bits > maxIntBits {
+		return refuse.Input("a whole number of %.0f bits is too large; the limit is %d", bits, maxIntBits)
+	}
+	return nil
+}
+
+// span is all that Starlark's own range value can do.
+type span interface {
+	starlark.Sliceable
+	starlark.Iterable
+	starlark.Container
+	starlark.Comparable
+}
+
+// limitedRange makes a range that may end up in a list: one that would fit.
+func (s *Scope) limitedRange(c *Call) (starlark.Value, error) {
+	value, err := c.forward(starlark.Universe["range"])
+	if err != nil {
+		return nil, err
+	}
+	n := starlark.Len(value)
+	err = refuse.IfTooLarge(fmt.Sprintf("a list of %d numbers", n), float64(n)*ItemBytes)
+	return storedRange{value.(span), s}, err
+}
+
+// storedRange lets an interrupt stop a builtin, such as max, that runs through it.
+type storedRange struct {
+	span
+	scope *Scope
+}
+
+func (r storedRange) Iterate() starlark.Iterator {
+	return interruptible{r.span.Iterate(), r.scope.running}
+}
+
+func (r storedRange) CompareSameType(op syntax.Token, other starlark.Value, depth int) (bool, error) {
+	if stored, ok := other.(storedRange); ok {
+		other = stored.span
+	}
+	return r.span.CompareSameType(op, other, depth)
+}
+
+type interruptible struct {
+	starlark.Iterator
+	ctx context.Context
+}
+
+func (i interruptible) Next(item *starlark.Value) bool {
+	abortIfDone(i.ctx)
+	return i.Iterator.Next(item)
+}
+
+// loopRange calls its first argument, whatever "range" means, with the others.
+func loopRange(c *Call) (starlark.Value, error) {
+	f := c.Args[0]
+	if builtin, ok := f.(*Func); ok && builtin.Name() == "range" {
+		f = starlark.Universe["range"]
+	}
+	return starlark.Call(c.Thread, f, c.Args[1:], c.Kwargs)
+}
+
+func sorted(c *Call) (starlark.Value, error) {
+	var (
+		items   starlark.Iterable
+		key     starlark.Callable
+		reverse bool
+	)
+	if err := c.Unpack("items", &items, "key??", &key, "reverse?", &reverse); err != nil {
+		return nil, err
+	}
+	type keyed struct{ key, item starlark.Value }
+	var pairs []keyed
+	var err error
+	for item := range starlark.Elements(items) {
+		pair := keyed{item, item}
+		if key != nil {
+			if pair.key, err = starlark.Call(c.Thread, key, starlark.Tuple{item}, nil); err != nil {
+				return nil, err
+			}
+		}
+		pairs = append(pairs, pair)
+	}
+	ctx, before := c.Context(), syntax.LT
+	if reverse {
+		before = syntax.GT
+	}
+	sort.SliceStable(pairs, func(i, j int) bool {
+		abortIfDone(ctx)
+		less, failure := starlark.Compare(before, pairs[i].key, pairs[j].key)
+		err = cmp.Or(err, failure)
+		return less
+	})
+	list := make([]starlark.Value, len(pairs))
+	for i, pair := range pairs {
+		list[i] = pair.item
+	}
+	return starlark.NewList(list), err
+}

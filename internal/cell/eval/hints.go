@@ -1,0 +1,93 @@
+package eval
+
+import (
+	"regexp"
+	"strings"
+
+	"bionic/internal/cell/source"
+)
+
+// A hint says what to write in place of a Python habit that matches its pattern.
+type hint struct{ pattern, advice string }
+
+// syntaxHints are matched against a line that does not parse, less its strings' contents.
+var syntaxHints = []hint{
+	{`^\s*(import|from)\b`, "cells have no import; math, json and every command are already there (%help lists them)"},
+	{`^\s*!`, "cells run no shell commands; use a terminal, or %%writefile to make a file"},
+	{`^\s*(try|except|finally)\b`, "cells have no try; test first with if. An undefined measure is None, not an error"},
+	{`^\s*raise\b`, `cells have no raise; write fail("message")`},
+	{`^\s*assert\b`, `cells have no assert; write: if not condition: fail("message")`},
+	{`^\s*class\b`, "cells have no classes; keep the fields in a dict"},
+	{`^\s*with\b`, "cells have no with; read(path) and save(value, path) open and close files"},
+	{`^\s*del\b`, "cells have no del; write x = None, or use the pop method of a list or dict"},
+	{`^\s*(global|nonlocal)\b`, "a function cannot assign to an outer variable; return the value, or change a list or dict"},
+	{`\byield\b`, "cells have no generators; return a list"},
+	{`\b[fF][rR]?["']`, `cells have no f-strings; write "sigma = %.3f" % x or "{} nodes".format(n)`},
+	{`[\pL\pN_)\]]\s*\*\*`, "cells have no **; write pow(x, y), or 1e6 for a power of ten"},
+	{`\bis\b`, "cells have no is; write x == None or x != None"},
+	{`^\s*def\b.*(->|\w\s*:\s*\w+\s*[,)=])`, "cells have no type annotations; leave them out"},
+	{`^\s*[\w.]+\s*=\s*[\w.]+\s*=[^=]`, "cells have no chained assignment; write a, b = 0, 0"},
+	{`[(,=]\s*%[a-z]`, "a magic takes a whole line, or follows =; elsewhere call it as a function: smallworld(g)"},
+	{`\([^\[\]]*\bfor\b`, "cells have no generator expressions; put it in brackets: sum([x for x in xs])"},
+	{`\{[^:{}]+\}`, "cells have no set literals; write set([1, 2])"},
+	{`\d_\d`, "cells have no _ in numbers; write 1000000, or int(1e6)"},
+}
+
+// messageHints are matched against Starlark's own message.
+var messageHints = []hint{
+	{`does not associate with`, "write a < b and b < c"},
+	{`invalid escape sequence`, `double the backslash, or write r"…"`},
+	{`format spec features not supported`, `write "%.3f" % x or format(x, ".3f")`},
+	{`list has no \.sort `, "write xs = sorted(xs)"},
+	{`list has no \.reverse `, "write xs = xs[::-1]"},
+	{`(list|dict) has no \.copy `, "write list(xs) or dict(d)"},
+	{`string value is not iterable|got string, want iterable`, "write text.codepoints() for its characters"},
+	{`NoneType [-+*/<>%]|[-+*/<>%=] NoneType|got NoneType`, `if this is an undefined measure, result.why("name") says why`},
+}
+
+func advice(hints []hint, text string) (string, bool) {
+	for _, h := range hints {
+		if regexp.MustCompile(h.pattern).MatchString(text) {
+			return h.advice, true
+		}
+	}
+	return "", false
+}
+
+// syntaxHint returns the advice for a line that does not parse, if there is any,
+// and otherwise the parser's message.
+func syntaxHint(line, message string) string {
+	if hinted := runtimeHint(message); hinted != message {
+		return hinted
+	}
+	if parsed := source.Last(line); parsed.Magic < 0 && strings.HasPrefix(message, "got ") {
+		if advice, ok := advice(syntaxHints, parsed.Code); ok {
+			return advice
+		}
+	}
+	return message
+}
+
+func runtimeHint(message string) string {
+	if advice, ok := advice(messageHints, message); ok {
+		return message + "; " + advice
+	}
+	return message
+}
+
+// nameHint says what takes the place of a name that Python users expect.
+func nameHint(name string) string {
+	switch name {
+	case "np", "numpy", "scipy":
+		return "cells have lists and the math module; save(value, path) hands data to Python"
+	case "plt", "matplotlib":
+		return "plot(value) draws a figure"
+	case "pd", "pandas":
+		return "table(rows) makes a table"
+	case "nx", "networkx":
+		return "graph(edges) makes a graph"
+	case "open":
+		return "read(path) and save(value, path) handle files"
+	}
+	return ""
+}
