@@ -3,7 +3,7 @@ package kernel
 import "context"
 
 // Interpreter is the language that a kernel runs. The kernel calls one method
-// at a time, and turns a panic in any of them into an error reply. A context
+// at a time, and turns a panic during a request into an error reply. A context
 // ends when the user interrupts or the kernel stops. Positions in code are byte
 // offsets that lie between characters.
 type Interpreter interface {
@@ -111,10 +111,10 @@ func (e *Error) Error() string { return e.Name + ": " + e.Value }
 
 // Info describes a kernel to its clients.
 type Info struct {
-	Implementation string   `json:"implementation"`
-	Version        string   `json:"implementation_version"`
-	Banner         string   `json:"banner"`
-	Language       Language `json:"language_info"`
+	Implementation string
+	Version        string
+	Banner         string
+	Language       Language
 }
 
 // Language is copied by clients into a notebook's metadata.

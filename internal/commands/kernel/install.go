@@ -1,0 +1,118 @@
+// Package kernel holds the commands that make Jupyter see the kernel.
+package kernel
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"bionic/internal/atomicfile"
+	"bionic/internal/command"
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/kernel"
+	"bionic/sdk"
+)
+
+const defaultName = "bionic"
+
+var nameOption = command.Option{
+	Param:       sdk.Param{Name: "name", Default: defaultName, Help: "the kernel's name in Jupyter"},
+	Placeholder: "NAME",
+}
+
+// Install is `bionic kernel install`.
+var Install = &command.Command{
+	Name:    "kernel install",
+	Summary: "Register the kernel with Jupyter",
+	Help: `Writes a kernel.json that starts this binary by its absolute path, so run it again after moving the binary.
+
+It goes in your own Jupyter data folder, which every Jupyter of yours reads, unless you name an environment.`,
+	Example: "kernel install",
+	Options: []command.Option{
+		nameOption,
+		{Param: sdk.Param{Name: "display-name", Default: "", Help: "the name that the launcher shows; by default, --name"}, Placeholder: "TEXT"},
+		{Param: sdk.Param{Name: "user", Default: false, Help: "install in your Jupyter data folder, as is the default"}},
+		{Param: sdk.Param{Name: "sys-prefix", Default: false, Help: "install in the active conda or virtual environment"}},
+		{Param: sdk.Param{Name: "prefix", Default: "", Help: "install in DIR/share/jupyter"}, Placeholder: "DIR", Path: true},
+		command.JSON,
+	},
+	Run: install,
+}
+
+func install(_ context.Context, call *command.Call) (*result.Result, error) {
+	name, err := kernelName(call)
+	if err != nil {
+		return nil, err
+	}
+	dataDir, err := chooseDataDir(call)
+	if err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(kernel.SpecPath(dataDir, name))
+	if err != nil {
+		return nil, err
+	}
+	binary, err := lastingBinary(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	// The language is not "python", or VS Code would rewrite argv.
+	spec := kernel.NewSpec(cmp.Or(call.Text("display-name"), name), "starlark", binary, "kernel", "run")
+	text, err := json.MarshalIndent(spec, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	if err := atomicfile.WriteBytes(path, append(text, '\n')); err != nil {
+		return nil, err
+	}
+	r := &result.Result{Verdict: "installed", Reason: "Choose " + spec.DisplayName + " in Jupyter's launcher; if it is not there, run `bionic doctor`."}
+	r.Tables = []*result.Table{{Title: "Kernel", Columns: []string{"name", "spec", "binary"}, Rows: [][]any{{name, path, binary}}}}
+	return r, nil
+}
+
+// kernelName returns --name in lower case, as Jupyter lists it.
+func kernelName(call *command.Call) (string, error) {
+	name := call.Text("name")
+	if !regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`).MatchString(name) {
+		return "", refuse.Input("--name is %q; begin with an ASCII letter or digit, and go on with those, '-', '.' or '_'", name)
+	}
+	return strings.ToLower(name), nil
+}
+
+func chooseDataDir(call *command.Call) (string, error) {
+	prefix, user, environment := call.Text("prefix"), call.Bool("user"), call.Bool("sys-prefix")
+	switch {
+	case prefix != "" && (user || environment), user && environment:
+		return "", refuse.Input("give only one of --user, --sys-prefix and --prefix")
+	case environment:
+		if prefix = cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")); prefix == "" {
+			return "", refuse.Input("--sys-prefix needs an active conda or virtual environment; activate one, or use --prefix DIR")
+		}
+	case prefix == "":
+		return kernel.UserDataDir()
+	}
+	return kernel.PrefixDataDir(prefix), nil
+}
+
+// lastingBinary returns the path of this binary or, if `go run` built it and will
+// delete it, of a copy in dir.
+func lastingBinary(dir string) (string, error) {
+	binary, err := os.Executable()
+	if err != nil || !strings.Contains(filepath.ToSlash(binary), "/go-build") {
+		return binary, err
+	}
+	content, err := os.ReadFile(binary)
+	if err != nil {
+		return "", err
+	}
+	binary = filepath.Join(dir, filepath.Base(binary))
+	if err := atomicfile.WriteBytes(binary, content); err != nil {
+		return "", err
+	}
+	return binary, os.Chmod(binary, 0o755)
+}
