@@ -1,0 +1,15 @@
+// Package chaos tells chaos from order and from noise, and measures Lyapunov
+// exponents: the rates, in nats a sample or a step, at which nearby states part.
+//
+// There are two ways in:
+//
+//   - [Analyse] takes one observed series. It chooses an [Embedding], follows
+//     neighbours, tests for determinism and gives a [Verdict].
+//   - [Benettin] takes a system that can be run from any state. It needs no
+//     embedding and gives true exponents, so prefer it where it applies.
+//
+// Each step of Analyse is also a method of [Series]. A positive exponent alone
+// proves nothing, since noise has one too; see [Series.Determinism].
+//
+// Package systems has reference systems, and package neighbours the search.
+package chaos

@@ -1,0 +1,113 @@
+package chaos
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"bionic/metrics"
+)
+
+// Range is the steps of a [Curve] from From to To, both included.
+type Range struct{ From, To int }
+
+// Fit is a least-squares line through part of a [Curve].
+type Fit struct {
+	Range
+	// Slope is the exponent, in nats a sample, and Intercept the line's value at step 0.
+	Slope, Intercept float64
+	// Margin is half the width of the slope's 95% interval, from its scatter
+	// over ten stretches of the series. It leaves out the method's bias, and is
+	// 0 where there are too few pairs to tell.
+	Margin   float64
+	RSquared float64
+}
+
+// Rise is how many nats the line climbs over its range.
+func (f Fit) Rise() float64 { return f.Slope * float64(f.To-f.From) }
+
+// Check returns nil if the fit shows exponential divergence: at least 3 points,
+// R² ≥ 0.97 and a rise of at least 1. Otherwise the error says what it lacks.
+func (f Fit) Check() error {
+	switch {
+	case f.To-f.From < 2:
+		return metrics.Undefined("no scaling region: the fit has only 2 points")
+	case f.Rise() < 1:
+		return metrics.Undefinedf("no scaling region: neighbours part by %.2f nats over the fit, and 1 is needed", f.Rise())
+	case f.RSquared < 0.97:
+		return metrics.Undefinedf("no scaling region: the divergence is not straight (R² %.3f, and 0.97 is needed)", f.RSquared)
+	}
+	return nil
+}
+
+// above returns the first step at which the curve has risen by more than nats, or -1.
+func (c Curve) above(nats float64) int {
+	return slices.IndexFunc(c.Y, func(y float64) bool { return y > c.Y[0]+nats })
+}
+
+func (c Curve) rise() float64 { return floats.Max(c.Y) - c.Y[0] }
+
+// fitBetween fits from where the curve has made the share low of its whole rise
+// until just before it passes the share high.
+func (c Curve) fitBetween(low, high float64) (Fit, error) {
+	r := Range{c.above(low * c.rise()), c.above(high*c.rise()) - 1}
+	if r.To <= r.From {
+		return Fit{}, metrics.Undefined("no scaling region: neighbours part at once or not at all")
+	}
+	return c.Fit(r)
+}
+
+// earlyFit fits a transverse curve. Its bulk must be straight, and about as steep as its start:
+// neighbours that part as a power of time, as on a torus or by diffusion, give
+// a curve that flattens. The exponent comes from the first nat of the rise,
+// where distances are smallest and the dynamics most nearly linear, unless noise
+// has flattened that part.
+func (c Curve) earlyFit() (Fit, error) {
+	bulk, err := c.fitBetween(0.1, 0.7)
+	if err != nil || bulk.Check() != nil {
+		return bulk, err
+	}
+	// Step 0 is left out: neighbours were chosen for being close there.
+	first := Range{1, max(3, c.above(c.Y[1]-c.Y[0]+1.1))}
+	early, err := c.Fit(first)
+	switch {
+	case err != nil || early.Check() != nil || bulk.Slope > 1.25*early.Slope:
+		return bulk, nil
+	case bulk.Slope < 0.6*early.Slope:
+		return Fit{}, metrics.Undefined("no scaling region: neighbours part ever more slowly, and not exponentially")
+	}
+	return early, nil
+}
+
+// Fit fits a line over r, which must hold at least 2 of the curve's steps.
+func (c Curve) Fit(r Range) (Fit, error) {
+	if r.From < 0 || r.To <= r.From || r.To >= len(c.Y) {
+		return Fit{}, metrics.Undefinedf("steps %d to %d are not a range within 0 to %d", r.From, r.To, len(c.Y)-1)
+	}
+	f := Fit{Range: r}
+	steps := floats.Span(make([]float64, r.To-r.From+1), float64(r.From), float64(r.To))
+	y := c.Y[r.From : r.To+1]
+	f.Intercept, f.Slope = stat.LinearRegression(steps, y, nil, false)
+	if floats.Max(y) > floats.Min(y) {
+		f.RSquared = stat.RSquared(steps, y, nil, f.Intercept, f.Slope)
+	}
+	slopes := make([]float64, len(c.stretches))
+	for b, stretch := range c.stretches {
+		_, slopes[b] = stat.LinearRegression(steps, stretch[r.From:r.To+1], nil, false)
+	}
+	f.Margin = margin(slopes)
+	return f, nil
+}
+
+// margin is half the width of Student's 95% interval for the mean of x, or 0 for one value.
+func margin(x []float64) float64 {
+	if len(x) < 2 {
+		return 0
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: float64(len(x) - 1)}.Quantile(0.975) * standardError(x)
+}
+
+func standardError(x []float64) float64 { return stat.StdDev(x, nil) / math.Sqrt(float64(len(x))) }
