@@ -26,6 +26,8 @@ const (
 	fewRows = 128
 	// pieceRows is enough rows for a thread to amortise its own packing of b.
 	pieceRows = 85 * tileRows
+	// A product of fewer multiplications is done before another thread has woken.
+	smallProduct = 1 << 23
 )
 
 // Gemm sets c = alpha·a·b + beta·c on the calling goroutine, with a and b
@@ -45,6 +47,10 @@ func Gemm(form Form, alpha float32, a, b Matrix, beta float32, c Matrix) {
 // ParallelGemm is [Gemm] on all cores, with the same bytes as its result. It
 // stops early when ctx ends.
 func ParallelGemm(ctx context.Context, form Form, alpha float32, a, b Matrix, beta float32, c Matrix) error {
+	if _, depth := a.shape(form&AtB != 0); c.Rows*c.Cols*depth < smallProduct {
+		Gemm(form, alpha, a, b, beta, c)
+		return nil
+	}
 	p := newProduct(form, alpha, a, b, beta, c)
 	down, across := (c.Rows+pieceRows-1)/pieceRows, (c.Cols+blockCols-1)/blockCols
 	return parallel.For(ctx, down*across, func(n int) error {

@@ -2093,6 +2093,303 @@ skip66:
 	VZEROUPPER
 	RET
 
+// func sigmoidAVX512(x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS floatc1f00000<>+0(SB), Z0
+	VBROADCASTSS float41f00000<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z7
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z8
+	VBROADCASTSS float3f000000<>+0(SB), Z9
+	VBROADCASTSS float3f800000<>+0(SB), Z10
+	VBROADCASTSS float3f800000<>+0(SB), Z11
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop79:
+	CMPQ         CX, $0x10
+	JL           skip80
+	VMOVUPS      (AX)(DX*4), Z12
+	VMAXPS       Z12, Z0, Z12
+	VMINPS       Z12, Z1, Z12
+	VMOVAPS      Z4, Z13
+	VFMADD231PS  Z2, Z12, Z13
+	VSUBPS       Z4, Z13, Z14
+	VFNMADD231PS Z3, Z14, Z12
+	VPSLLD       $0x17, Z13, Z13
+	VMOVAPS      Z5, Z14
+	VFMADD213PS  Z6, Z12, Z14
+	VFMADD213PS  Z7, Z12, Z14
+	VFMADD213PS  Z8, Z12, Z14
+	VFMADD213PS  Z9, Z12, Z14
+	VFMADD213PS  Z10, Z12, Z14
+	VFMADD213PS  Z10, Z12, Z14
+	VMULPS       Z13, Z14, Z12
+	VADDPS       Z11, Z12, Z13
+	VDIVPS       Z13, Z12, Z12
+	VMOVUPS      Z12, (AX)(DX*4)
+	ADDQ         $0x10, DX
+	SUBQ         $0x10, CX
+	JMP          loop79
+
+skip80:
+	TESTQ        CX, CX
+	JZ           skip81
+	NEGQ         CX
+	ANDQ         $0x0f, CX
+	MOVL         $0x0000ffff, BX
+	SHRXL        CX, BX, BX
+	KMOVW        BX, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z12
+	VMAXPS       Z12, Z0, Z12
+	VMINPS       Z12, Z1, Z12
+	VMOVAPS      Z4, Z0
+	VFMADD231PS  Z2, Z12, Z0
+	VSUBPS       Z4, Z0, Z1
+	VFNMADD231PS Z3, Z1, Z12
+	VPSLLD       $0x17, Z0, Z0
+	VMOVAPS      Z5, Z1
+	VFMADD213PS  Z6, Z12, Z1
+	VFMADD213PS  Z7, Z12, Z1
+	VFMADD213PS  Z8, Z12, Z1
+	VFMADD213PS  Z9, Z12, Z1
+	VFMADD213PS  Z10, Z12, Z1
+	VFMADD213PS  Z10, Z12, Z1
+	VMULPS       Z0, Z1, Z12
+	VADDPS       Z11, Z12, Z0
+	VDIVPS       Z0, Z12, Z12
+	VMOVUPS      Z12, K1, (AX)(DX*4)
+
+skip81:
+	VZEROUPPER
+	RET
+
+DATA floatc1f00000<>+0(SB)/4, $0xc1f00000
+GLOBL floatc1f00000<>(SB), RODATA|NOPTR, $4
+
+DATA float41f00000<>+0(SB)/4, $0x41f00000
+GLOBL float41f00000<>(SB), RODATA|NOPTR, $4
+
+DATA float3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL float3fb8aa3b<>(SB), RODATA|NOPTR, $4
+
+DATA float3f317218<>+0(SB)/4, $0x3f317218
+GLOBL float3f317218<>(SB), RODATA|NOPTR, $4
+
+DATA float4b40007f<>+0(SB)/4, $0x4b40007f
+GLOBL float4b40007f<>(SB), RODATA|NOPTR, $4
+
+DATA float3ab60b61<>+0(SB)/4, $0x3ab60b61
+GLOBL float3ab60b61<>(SB), RODATA|NOPTR, $4
+
+DATA float3c088889<>+0(SB)/4, $0x3c088889
+GLOBL float3c088889<>(SB), RODATA|NOPTR, $4
+
+DATA float3d2aaaab<>+0(SB)/4, $0x3d2aaaab
+GLOBL float3d2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA float3e2aaaab<>+0(SB)/4, $0x3e2aaaab
+GLOBL float3e2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA float3f000000<>+0(SB)/4, $0x3f000000
+GLOBL float3f000000<>(SB), RODATA|NOPTR, $4
+
+DATA float3f800000<>+0(SB)/4, $0x3f800000
+GLOBL float3f800000<>(SB), RODATA|NOPTR, $4
+
+// func sigmoidBackAVX512(delta []float32, y []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·sigmoidBackAVX512(SB), NOSPLIT, $0-48
+	MOVQ delta_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ delta_len+8(FP), DX
+	XORQ BX, BX
+
+loop82:
+	CMPQ         DX, $0x10
+	JL           skip83
+	VMOVUPS      (CX)(BX*4), Z0
+	VFNMADD231PS Z0, Z0, Z0
+	VMOVUPS      (AX)(BX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JMP          loop82
+
+skip83:
+	TESTQ        DX, DX
+	JZ           skip84
+	NEGQ         DX
+	ANDQ         $0x0f, DX
+	MOVL         $0x0000ffff, SI
+	SHRXL        DX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (CX)(BX*4), K1, Z0
+	VFNMADD231PS Z0, Z0, Z0
+	VMOVUPS.Z    (AX)(BX*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(BX*4)
+
+skip84:
+	VZEROUPPER
+	RET
+
+// func softmaxAVX512(x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·softmaxAVX512(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS floatff800000<>+0(SB), Z0
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop85:
+	CMPQ    CX, $0x10
+	JL      skip86
+	VMOVUPS (AX)(DX*4), Z1
+	VMAXPS  Z1, Z0, Z0
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, CX
+	JMP     loop85
+
+skip86:
+	TESTQ     CX, CX
+	JZ        skip87
+	NEGQ      CX
+	ANDQ      $0x0f, CX
+	MOVL      $0x0000ffff, BX
+	SHRXL     CX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z1
+	VMAXPS    Z1, Z0, Z1
+	VBLENDMPS Z1, Z0, K1, Z0
+
+skip87:
+	VSHUFF32X4   $0x4e, Z0, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VSHUFPS      $0x4e, Z0, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VSHUFF32X4   $0xb1, Z0, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VSHUFPS      $0xb1, Z0, Z0, Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS floatc1f00000<>+0(SB), Z1
+	VBROADCASTSS float41f00000<>+0(SB), Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z4
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VBROADCASTSS float3ab60b61<>+0(SB), Z6
+	VBROADCASTSS float3c088889<>+0(SB), Z7
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z8
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z9
+	VBROADCASTSS float3f000000<>+0(SB), Z10
+	VBROADCASTSS float3f800000<>+0(SB), Z11
+	VXORPS       Z12, Z12, Z12
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop88:
+	CMPQ         CX, $0x10
+	JL           skip89
+	VMOVUPS      (AX)(DX*4), Z13
+	VSUBPS       Z0, Z13, Z13
+	VMAXPS       Z13, Z1, Z13
+	VMINPS       Z13, Z2, Z13
+	VMOVAPS      Z5, Z14
+	VFMADD231PS  Z3, Z13, Z14
+	VSUBPS       Z5, Z14, Z15
+	VFNMADD231PS Z4, Z15, Z13
+	VPSLLD       $0x17, Z14, Z14
+	VMOVAPS      Z6, Z15
+	VFMADD213PS  Z7, Z13, Z15
+	VFMADD213PS  Z8, Z13, Z15
+	VFMADD213PS  Z9, Z13, Z15
+	VFMADD213PS  Z10, Z13, Z15
+	VFMADD213PS  Z11, Z13, Z15
+	VFMADD213PS  Z11, Z13, Z15
+	VMULPS       Z14, Z15, Z13
+	VMOVUPS      Z13, (AX)(DX*4)
+	VADDPS       Z13, Z12, Z12
+	ADDQ         $0x10, DX
+	SUBQ         $0x10, CX
+	JMP          loop88
+
+skip89:
+	TESTQ        CX, CX
+	JZ           skip90
+	NEGQ         CX
+	ANDQ         $0x0f, CX
+	MOVL         $0x0000ffff, BX
+	SHRXL        CX, BX, BX
+	KMOVW        BX, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z13
+	VSUBPS       Z0, Z13, Z13
+	VMAXPS       Z13, Z1, Z13
+	VMINPS       Z13, Z2, Z13
+	VMOVAPS      Z5, Z0
+	VFMADD231PS  Z3, Z13, Z0
+	VSUBPS       Z5, Z0, Z1
+	VFNMADD231PS Z4, Z1, Z13
+	VPSLLD       $0x17, Z0, Z0
+	VMOVAPS      Z6, Z1
+	VFMADD213PS  Z7, Z13, Z1
+	VFMADD213PS  Z8, Z13, Z1
+	VFMADD213PS  Z9, Z13, Z1
+	VFMADD213PS  Z10, Z13, Z1
+	VFMADD213PS  Z11, Z13, Z1
+	VFMADD213PS  Z11, Z13, Z1
+	VMULPS       Z0, Z1, Z13
+	VMOVUPS      Z13, K1, (AX)(DX*4)
+	VADDPS       Z13, Z12, Z13
+	VBLENDMPS    Z13, Z12, K1, Z12
+
+skip90:
+	VSHUFF32X4 $0x4e, Z12, Z12, Z0
+	VADDPS     Z0, Z12, Z12
+	VSHUFPS    $0x4e, Z12, Z12, Z0
+	VADDPS     Z0, Z12, Z12
+	VSHUFF32X4 $0xb1, Z12, Z12, Z0
+	VADDPS     Z0, Z12, Z12
+	VSHUFPS    $0xb1, Z12, Z12, Z0
+	VADDPS     Z0, Z12, Z12
+	MOVQ       x_len+8(FP), CX
+	XORQ       DX, DX
+
+loop91:
+	CMPQ    CX, $0x10
+	JL      skip92
+	VMOVUPS (AX)(DX*4), Z0
+	VDIVPS  Z12, Z0, Z0
+	VMOVUPS Z0, (AX)(DX*4)
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, CX
+	JMP     loop91
+
+skip92:
+	TESTQ     CX, CX
+	JZ        skip93
+	NEGQ      CX
+	ANDQ      $0x0f, CX
+	MOVL      $0x0000ffff, BX
+	SHRXL     CX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z0
+	VDIVPS    Z12, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(DX*4)
+
+skip93:
+	VZEROUPPER
+	RET
+
+DATA floatff800000<>+0(SB)/4, $0xff800000
+GLOBL floatff800000<>(SB), RODATA|NOPTR, $4
+
 // func multiplyTileAVX2(t *byte)
 // Requires: AVX, FMA3
 TEXT ·multiplyTileAVX2(SB), NOSPLIT, $0-8
@@ -2112,9 +2409,9 @@ TEXT ·multiplyTileAVX2(SB), NOSPLIT, $0-8
 	MOVQ   104(AX), R11
 	MOVQ   112(AX), R12
 	CMPQ   R11, $0x06
-	JNE    skip79
+	JNE    skip94
 	CMPQ   R12, $0x10
-	JNE    skip80
+	JNE    skip95
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2130,7 +2427,7 @@ TEXT ·multiplyTileAVX2(SB), NOSPLIT, $0-8
 	LEAQ   (CX)(SI*2), R11
 	ADDQ   SI, R11
 
-loop81:
+loop96:
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (CX), Y14
@@ -2155,7 +2452,7 @@ loop81:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop81
+	JNZ          loop96
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y12
@@ -2172,7 +2469,7 @@ loop81:
 	VMULPS       Y12, Y10, Y10
 	VMULPS       Y12, Y11, Y11
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip82
+	JZ           skip97
 	VBROADCASTSS 132(AX), Y12
 	VMOVUPS      (BX), Y13
 	VFMADD231PS  Y13, Y12, Y0
@@ -2199,7 +2496,7 @@ loop81:
 	VMOVUPS      32(CX)(R9*2), Y13
 	VFMADD231PS  Y13, Y12, Y11
 
-skip82:
+skip97:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, (BX)(R9*1)
@@ -2215,9 +2512,9 @@ skip82:
 	VZEROUPPER
 	RET
 
-skip80:
+skip95:
 	CMPQ    R12, $0x08
-	JLE     skip83
+	JLE     skip98
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2238,7 +2535,7 @@ skip80:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop84:
+loop99:
 	VMOVUPS      (DX), Y13
 	VMASKMOVPS   32(DX), Y0, Y14
 	VBROADCASTSS (CX), Y15
@@ -2263,7 +2560,7 @@ loop84:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop84
+	JNZ          loop99
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y13
@@ -2280,7 +2577,7 @@ loop84:
 	VMULPS       Y13, Y11, Y11
 	VMULPS       Y13, Y12, Y12
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip85
+	JZ           skip100
 	VBROADCASTSS 132(AX), Y13
 	VMOVUPS      (BX), Y14
 	VFMADD231PS  Y14, Y13, Y1
@@ -2307,7 +2604,7 @@ loop84:
 	VMASKMOVPS   32(CX)(R9*2), Y0, Y14
 	VFMADD231PS  Y14, Y13, Y12
 
-skip85:
+skip100:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VMOVUPS    Y3, (BX)(R9*1)
@@ -2323,9 +2620,9 @@ skip85:
 	VZEROUPPER
 	RET
 
-skip83:
+skip98:
 	CMPQ    R12, $0x00
-	JLE     skip86
+	JLE     skip101
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2340,7 +2637,7 @@ skip83:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop87:
+loop102:
 	VMASKMOVPS   (DX), Y0, Y7
 	VBROADCASTSS (CX), Y8
 	VFMADD231PS  Y8, Y7, Y1
@@ -2358,7 +2655,7 @@ loop87:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop87
+	JNZ          loop102
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y7
@@ -2369,7 +2666,7 @@ loop87:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip88
+	JZ           skip103
 	VBROADCASTSS 132(AX), Y7
 	VMASKMOVPS   (BX), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y1
@@ -2384,7 +2681,7 @@ loop87:
 	VMASKMOVPS   (CX)(R9*2), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip88:
+skip103:
 	VMASKMOVPS Y1, Y0, (BX)
 	VMASKMOVPS Y2, Y0, (BX)(R9*1)
 	VMASKMOVPS Y3, Y0, (BX)(R9*2)
@@ -2394,12 +2691,12 @@ skip88:
 	VZEROUPPER
 	RET
 
-skip86:
-skip79:
+skip101:
+skip94:
 	CMPQ   R11, $0x05
-	JNE    skip89
+	JNE    skip104
 	CMPQ   R12, $0x10
-	JNE    skip90
+	JNE    skip105
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2413,7 +2710,7 @@ skip79:
 	LEAQ   (CX)(SI*2), R11
 	ADDQ   SI, R11
 
-loop91:
+loop106:
 	VMOVUPS      (DX), Y10
 	VMOVUPS      32(DX), Y11
 	VBROADCASTSS (CX), Y12
@@ -2435,7 +2732,7 @@ loop91:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop91
+	JNZ          loop106
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y10
@@ -2450,7 +2747,7 @@ loop91:
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip92
+	JZ           skip107
 	VBROADCASTSS 132(AX), Y10
 	VMOVUPS      (BX), Y11
 	VFMADD231PS  Y11, Y10, Y0
@@ -2473,7 +2770,7 @@ loop91:
 	VMOVUPS      32(CX)(R9*1), Y11
 	VFMADD231PS  Y11, Y10, Y9
 
-skip92:
+skip107:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, (BX)(R9*1)
@@ -2487,9 +2784,9 @@ skip92:
 	VZEROUPPER
 	RET
 
-skip90:
+skip105:
 	CMPQ    R12, $0x08
-	JLE     skip93
+	JLE     skip108
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2508,7 +2805,7 @@ skip90:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop94:
+loop109:
 	VMOVUPS      (DX), Y11
 	VMASKMOVPS   32(DX), Y0, Y12
 	VBROADCASTSS (CX), Y13
@@ -2530,7 +2827,7 @@ loop94:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop94
+	JNZ          loop109
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y11
@@ -2545,7 +2842,7 @@ loop94:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip95
+	JZ           skip110
 	VBROADCASTSS 132(AX), Y11
 	VMOVUPS      (BX), Y12
 	VFMADD231PS  Y12, Y11, Y1
@@ -2568,7 +2865,7 @@ loop94:
 	VMASKMOVPS   32(CX)(R9*1), Y0, Y12
 	VFMADD231PS  Y12, Y11, Y10
 
-skip95:
+skip110:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VMOVUPS    Y3, (BX)(R9*1)
@@ -2582,9 +2879,9 @@ skip95:
 	VZEROUPPER
 	RET
 
-skip93:
+skip108:
 	CMPQ    R12, $0x00
-	JLE     skip96
+	JLE     skip111
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2598,7 +2895,7 @@ skip93:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop97:
+loop112:
 	VMASKMOVPS   (DX), Y0, Y6
 	VBROADCASTSS (CX), Y7
 	VFMADD231PS  Y7, Y6, Y1
@@ -2614,7 +2911,7 @@ loop97:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop97
+	JNZ          loop112
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y6
@@ -2624,7 +2921,7 @@ loop97:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip98
+	JZ           skip113
 	VBROADCASTSS 132(AX), Y6
 	VMASKMOVPS   (BX), Y0, Y7
 	VFMADD231PS  Y7, Y6, Y1
@@ -2637,7 +2934,7 @@ loop97:
 	VMASKMOVPS   (CX)(R9*1), Y0, Y7
 	VFMADD231PS  Y7, Y6, Y5
 
-skip98:
+skip113:
 	VMASKMOVPS Y1, Y0, (BX)
 	VMASKMOVPS Y2, Y0, (BX)(R9*1)
 	VMASKMOVPS Y3, Y0, (BX)(R9*2)
@@ -2646,12 +2943,12 @@ skip98:
 	VZEROUPPER
 	RET
 
-skip96:
-skip89:
+skip111:
+skip104:
 	CMPQ   R11, $0x04
-	JNE    skip99
+	JNE    skip114
 	CMPQ   R12, $0x10
-	JNE    skip100
+	JNE    skip115
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2663,7 +2960,7 @@ skip89:
 	LEAQ   (CX)(SI*2), R11
 	ADDQ   SI, R11
 
-loop101:
+loop116:
 	VMOVUPS      (DX), Y8
 	VMOVUPS      32(DX), Y9
 	VBROADCASTSS (CX), Y10
@@ -2682,7 +2979,7 @@ loop101:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop101
+	JNZ          loop116
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y8
@@ -2695,7 +2992,7 @@ loop101:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip102
+	JZ           skip117
 	VBROADCASTSS 132(AX), Y8
 	VMOVUPS      (BX), Y9
 	VFMADD231PS  Y9, Y8, Y0
@@ -2714,7 +3011,7 @@ loop101:
 	VMOVUPS      32(CX), Y9
 	VFMADD231PS  Y9, Y8, Y7
 
-skip102:
+skip117:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, (BX)(R9*1)
@@ -2726,9 +3023,9 @@ skip102:
 	VZEROUPPER
 	RET
 
-skip100:
+skip115:
 	CMPQ    R12, $0x08
-	JLE     skip103
+	JLE     skip118
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2745,7 +3042,7 @@ skip100:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop104:
+loop119:
 	VMOVUPS      (DX), Y9
 	VMASKMOVPS   32(DX), Y0, Y10
 	VBROADCASTSS (CX), Y11
@@ -2764,7 +3061,7 @@ loop104:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop104
+	JNZ          loop119
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y9
@@ -2777,7 +3074,7 @@ loop104:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip105
+	JZ           skip120
 	VBROADCASTSS 132(AX), Y9
 	VMOVUPS      (BX), Y10
 	VFMADD231PS  Y10, Y9, Y1
@@ -2796,7 +3093,7 @@ loop104:
 	VMASKMOVPS   32(CX), Y0, Y10
 	VFMADD231PS  Y10, Y9, Y8
 
-skip105:
+skip120:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VMOVUPS    Y3, (BX)(R9*1)
@@ -2808,9 +3105,9 @@ skip105:
 	VZEROUPPER
 	RET
 
-skip103:
+skip118:
 	CMPQ    R12, $0x00
-	JLE     skip106
+	JLE     skip121
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2823,7 +3120,7 @@ skip103:
 	LEAQ    (CX)(SI*2), R11
 	ADDQ    SI, R11
 
-loop107:
+loop122:
 	VMASKMOVPS   (DX), Y0, Y5
 	VBROADCASTSS (CX), Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -2837,7 +3134,7 @@ loop107:
 	ADDQ         DI, R11
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop107
+	JNZ          loop122
 	LEAQ         (BX)(R9*2), CX
 	ADDQ         R9, CX
 	VBROADCASTSS 128(AX), Y5
@@ -2846,7 +3143,7 @@ loop107:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip108
+	JZ           skip123
 	VBROADCASTSS 132(AX), Y5
 	VMASKMOVPS   (BX), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -2857,7 +3154,7 @@ loop107:
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip108:
+skip123:
 	VMASKMOVPS Y1, Y0, (BX)
 	VMASKMOVPS Y2, Y0, (BX)(R9*1)
 	VMASKMOVPS Y3, Y0, (BX)(R9*2)
@@ -2865,12 +3162,12 @@ skip108:
 	VZEROUPPER
 	RET
 
-skip106:
-skip99:
+skip121:
+skip114:
 	CMPQ   R11, $0x03
-	JNE    skip109
+	JNE    skip124
 	CMPQ   R12, $0x10
-	JNE    skip110
+	JNE    skip125
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2878,7 +3175,7 @@ skip99:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 
-loop111:
+loop126:
 	VMOVUPS      (DX), Y6
 	VMOVUPS      32(DX), Y7
 	VBROADCASTSS (CX), Y8
@@ -2893,7 +3190,7 @@ loop111:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop111
+	JNZ          loop126
 	VBROADCASTSS 128(AX), Y6
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y6, Y1, Y1
@@ -2902,7 +3199,7 @@ loop111:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip112
+	JZ           skip127
 	VBROADCASTSS 132(AX), Y6
 	VMOVUPS      (BX), Y7
 	VFMADD231PS  Y7, Y6, Y0
@@ -2917,7 +3214,7 @@ loop111:
 	VMOVUPS      32(BX)(R9*2), Y7
 	VFMADD231PS  Y7, Y6, Y5
 
-skip112:
+skip127:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, (BX)(R9*1)
@@ -2927,9 +3224,9 @@ skip112:
 	VZEROUPPER
 	RET
 
-skip110:
+skip125:
 	CMPQ    R12, $0x08
-	JLE     skip113
+	JLE     skip128
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -2942,7 +3239,7 @@ skip110:
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 
-loop114:
+loop129:
 	VMOVUPS      (DX), Y7
 	VMASKMOVPS   32(DX), Y0, Y8
 	VBROADCASTSS (CX), Y9
@@ -2957,7 +3254,7 @@ loop114:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop114
+	JNZ          loop129
 	VBROADCASTSS 128(AX), Y7
 	VMULPS       Y7, Y1, Y1
 	VMULPS       Y7, Y2, Y2
@@ -2966,7 +3263,7 @@ loop114:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip115
+	JZ           skip130
 	VBROADCASTSS 132(AX), Y7
 	VMOVUPS      (BX), Y8
 	VFMADD231PS  Y8, Y7, Y1
@@ -2981,7 +3278,7 @@ loop114:
 	VMASKMOVPS   32(BX)(R9*2), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip115:
+skip130:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VMOVUPS    Y3, (BX)(R9*1)
@@ -2991,9 +3288,9 @@ skip115:
 	VZEROUPPER
 	RET
 
-skip113:
+skip128:
 	CMPQ    R12, $0x00
-	JLE     skip116
+	JLE     skip131
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -3003,7 +3300,7 @@ skip113:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 
-loop117:
+loop132:
 	VMASKMOVPS   (DX), Y0, Y4
 	VBROADCASTSS (CX), Y5
 	VFMADD231PS  Y5, Y4, Y1
@@ -3014,13 +3311,13 @@ loop117:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop117
+	JNZ          loop132
 	VBROADCASTSS 128(AX), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip118
+	JZ           skip133
 	VBROADCASTSS 132(AX), Y4
 	VMASKMOVPS   (BX), Y0, Y5
 	VFMADD231PS  Y5, Y4, Y1
@@ -3029,25 +3326,25 @@ loop117:
 	VMASKMOVPS   (BX)(R9*2), Y0, Y5
 	VFMADD231PS  Y5, Y4, Y3
 
-skip118:
+skip133:
 	VMASKMOVPS Y1, Y0, (BX)
 	VMASKMOVPS Y2, Y0, (BX)(R9*1)
 	VMASKMOVPS Y3, Y0, (BX)(R9*2)
 	VZEROUPPER
 	RET
 
-skip116:
-skip109:
+skip131:
+skip124:
 	CMPQ   R11, $0x02
-	JNE    skip119
+	JNE    skip134
 	CMPQ   R12, $0x10
-	JNE    skip120
+	JNE    skip135
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-loop121:
+loop136:
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VBROADCASTSS (CX), Y6
@@ -3059,14 +3356,14 @@ loop121:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop121
+	JNZ          loop136
 	VBROADCASTSS 128(AX), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip122
+	JZ           skip137
 	VBROADCASTSS 132(AX), Y4
 	VMOVUPS      (BX), Y5
 	VFMADD231PS  Y5, Y4, Y0
@@ -3077,7 +3374,7 @@ loop121:
 	VMOVUPS      32(BX)(R9*1), Y5
 	VFMADD231PS  Y5, Y4, Y3
 
-skip122:
+skip137:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VMOVUPS Y2, (BX)(R9*1)
@@ -3085,9 +3382,9 @@ skip122:
 	VZEROUPPER
 	RET
 
-skip120:
+skip135:
 	CMPQ    R12, $0x08
-	JLE     skip123
+	JLE     skip138
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -3098,7 +3395,7 @@ skip120:
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 
-loop124:
+loop139:
 	VMOVUPS      (DX), Y5
 	VMASKMOVPS   32(DX), Y0, Y6
 	VBROADCASTSS (CX), Y7
@@ -3110,14 +3407,14 @@ loop124:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop124
+	JNZ          loop139
 	VBROADCASTSS 128(AX), Y5
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip125
+	JZ           skip140
 	VBROADCASTSS 132(AX), Y5
 	VMOVUPS      (BX), Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -3128,7 +3425,7 @@ loop124:
 	VMASKMOVPS   32(BX)(R9*1), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip125:
+skip140:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VMOVUPS    Y3, (BX)(R9*1)
@@ -3136,9 +3433,9 @@ skip125:
 	VZEROUPPER
 	RET
 
-skip123:
+skip138:
 	CMPQ    R12, $0x00
-	JLE     skip126
+	JLE     skip141
 	MOVQ    R12, R11
 	NEGQ    R11
 	ANDQ    $0x07, R11
@@ -3147,7 +3444,7 @@ skip123:
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 
-loop127:
+loop142:
 	VMASKMOVPS   (DX), Y0, Y3
 	VBROADCASTSS (CX), Y4
 	VFMADD231PS  Y4, Y3, Y1
@@ -3156,34 +3453,34 @@ loop127:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop127
+	JNZ          loop142
 	VBROADCASTSS 128(AX), Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip128
+	JZ           skip143
 	VBROADCASTSS 132(AX), Y3
 	VMASKMOVPS   (BX), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y1
 	VMASKMOVPS   (BX)(R9*1), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip128:
+skip143:
 	VMASKMOVPS Y1, Y0, (BX)
 	VMASKMOVPS Y2, Y0, (BX)(R9*1)
 	VZEROUPPER
 	RET
 
-skip126:
-skip119:
+skip141:
+skip134:
 	CMPQ   R11, $0x01
-	JNE    skip129
+	JNE    skip144
 	CMPQ   R12, $0x10
-	JNE    skip130
+	JNE    skip145
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
-loop131:
+loop146:
 	VMOVUPS      (DX), Y2
 	VMOVUPS      32(DX), Y3
 	VBROADCASTSS (CX), Y4
@@ -3192,27 +3489,27 @@ loop131:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop131
+	JNZ          loop146
 	VBROADCASTSS 128(AX), Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y1, Y1
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip132
+	JZ           skip147
 	VBROADCASTSS 132(AX), Y2
 	VMOVUPS      (BX), Y3
 	VFMADD231PS  Y3, Y2, Y0
 	VMOVUPS      32(BX), Y3
 	VFMADD231PS  Y3, Y2, Y1
 
-skip132:
+skip147:
 	VMOVUPS Y0, (BX)
 	VMOVUPS Y1, 32(BX)
 	VZEROUPPER
 	RET
 
-skip130:
+skip145:
 	CMPQ    R12, $0x08
-	JLE     skip133
+	JLE     skip148
 	MOVQ    R12, SI
 	NEGQ    SI
 	ANDQ    $0x07, SI
@@ -3221,7 +3518,7 @@ skip130:
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 
-loop134:
+loop149:
 	VMOVUPS      (DX), Y3
 	VMASKMOVPS   32(DX), Y0, Y4
 	VBROADCASTSS (CX), Y5
@@ -3230,27 +3527,27 @@ loop134:
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop134
+	JNZ          loop149
 	VBROADCASTSS 128(AX), Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip135
+	JZ           skip150
 	VBROADCASTSS 132(AX), Y3
 	VMOVUPS      (BX), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	VMASKMOVPS   32(BX), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip135:
+skip150:
 	VMOVUPS    Y1, (BX)
 	VMASKMOVPS Y2, Y0, 32(BX)
 	VZEROUPPER
 	RET
 
-skip133:
+skip148:
 	CMPQ    R12, $0x00
-	JLE     skip136
+	JLE     skip151
 	MOVQ    R12, SI
 	NEGQ    SI
 	ANDQ    $0x07, SI
@@ -3258,29 +3555,1471 @@ skip133:
 	VMOVUPS (R9)(SI*4), Y0
 	VXORPS  Y1, Y1, Y1
 
-loop137:
+loop152:
 	VMASKMOVPS   (DX), Y0, Y2
 	VBROADCASTSS (CX), Y3
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         DI, CX
 	ADDQ         R8, DX
 	DECQ         R10
-	JNZ          loop137
+	JNZ          loop152
 	VBROADCASTSS 128(AX), Y2
 	VMULPS       Y2, Y1, Y1
 	TESTL        $0x7fffffff, 132(AX)
-	JZ           skip138
+	JZ           skip153
 	VBROADCASTSS 132(AX), Y2
 	VMASKMOVPS   (BX), Y0, Y3
 	VFMADD231PS  Y3, Y2, Y1
 
-skip138:
+skip153:
 	VMASKMOVPS Y1, Y0, (BX)
 	VZEROUPPER
 	RET
 
-skip136:
-skip129:
+skip151:
+skip144:
+	VZEROUPPER
+	RET
+
+// func sigmoidAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS floatc1f00000<>+0(SB), Y0
+	VBROADCASTSS float41f00000<>+0(SB), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y7
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y8
+	VBROADCASTSS float3f000000<>+0(SB), Y9
+	VBROADCASTSS float3f800000<>+0(SB), Y10
+	VBROADCASTSS float3f800000<>+0(SB), Y11
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop154:
+	CMPQ         CX, $0x08
+	JL           skip155
+	VMOVUPS      (AX)(DX*4), Y12
+	VMAXPS       Y12, Y0, Y12
+	VMINPS       Y12, Y1, Y12
+	VMOVAPS      Y4, Y13
+	VFMADD231PS  Y2, Y12, Y13
+	VSUBPS       Y4, Y13, Y14
+	VFNMADD231PS Y3, Y14, Y12
+	VPSLLD       $0x17, Y13, Y13
+	VMOVAPS      Y5, Y14
+	VFMADD213PS  Y6, Y12, Y14
+	VFMADD213PS  Y7, Y12, Y14
+	VFMADD213PS  Y8, Y12, Y14
+	VFMADD213PS  Y9, Y12, Y14
+	VFMADD213PS  Y10, Y12, Y14
+	VFMADD213PS  Y10, Y12, Y14
+	VMULPS       Y13, Y14, Y12
+	VADDPS       Y11, Y12, Y13
+	VDIVPS       Y13, Y12, Y12
+	VMOVUPS      Y12, (AX)(DX*4)
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+	JMP          loop154
+
+skip155:
+	TESTQ        CX, CX
+	JZ           skip156
+	NEGQ         CX
+	ANDQ         $0x07, CX
+	LEAQ         laneMasks<>+0(SB), BX
+	VMOVUPS      (BX)(CX*4), Y12
+	VMASKMOVPS   (AX)(DX*4), Y12, Y13
+	VMAXPS       Y13, Y0, Y13
+	VMINPS       Y13, Y1, Y13
+	VMOVAPS      Y4, Y0
+	VFMADD231PS  Y2, Y13, Y0
+	VSUBPS       Y4, Y0, Y1
+	VFNMADD231PS Y3, Y1, Y13
+	VPSLLD       $0x17, Y0, Y0
+	VMOVAPS      Y5, Y1
+	VFMADD213PS  Y6, Y13, Y1
+	VFMADD213PS  Y7, Y13, Y1
+	VFMADD213PS  Y8, Y13, Y1
+	VFMADD213PS  Y9, Y13, Y1
+	VFMADD213PS  Y10, Y13, Y1
+	VFMADD213PS  Y10, Y13, Y1
+	VMULPS       Y0, Y1, Y13
+	VADDPS       Y11, Y13, Y0
+	VDIVPS       Y0, Y13, Y13
+	VMASKMOVPS   Y13, Y12, (AX)(DX*4)
+
+skip156:
+	VZEROUPPER
+	RET
+
+// func sigmoidBackAVX2(delta []float32, y []float32)
+// Requires: AVX, FMA3
+TEXT ·sigmoidBackAVX2(SB), NOSPLIT, $0-48
+	MOVQ delta_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ delta_len+8(FP), DX
+	XORQ BX, BX
+
+loop157:
+	CMPQ         DX, $0x08
+	JL           skip158
+	VMOVUPS      (CX)(BX*4), Y0
+	VFNMADD231PS Y0, Y0, Y0
+	VMOVUPS      (AX)(BX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
+	JMP          loop157
+
+skip158:
+	TESTQ        DX, DX
+	JZ           skip159
+	NEGQ         DX
+	ANDQ         $0x07, DX
+	LEAQ         laneMasks<>+0(SB), SI
+	VMOVUPS      (SI)(DX*4), Y0
+	VMASKMOVPS   (CX)(BX*4), Y0, Y1
+	VFNMADD231PS Y1, Y1, Y1
+	VMASKMOVPS   (AX)(BX*4), Y0, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
+
+skip159:
+	VZEROUPPER
+	RET
+
+// func softmaxAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS floatff800000<>+0(SB), Y0
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop160:
+	CMPQ    CX, $0x08
+	JL      skip161
+	VMOVUPS (AX)(DX*4), Y1
+	VMAXPS  Y1, Y0, Y0
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, CX
+	JMP     loop160
+
+skip161:
+	TESTQ      CX, CX
+	JZ         skip162
+	NEGQ       CX
+	ANDQ       $0x07, CX
+	LEAQ       laneMasks<>+0(SB), BX
+	VMOVUPS    (BX)(CX*4), Y1
+	VMASKMOVPS (AX)(DX*4), Y1, Y2
+	VMAXPS     Y2, Y0, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y0
+
+skip162:
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPS       Y1, Y0, Y0
+	VSHUFPS      $0x4e, Y0, Y0, Y1
+	VMAXPS       Y1, Y0, Y0
+	VSHUFPS      $0xb1, Y0, Y0, Y1
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS floatc1f00000<>+0(SB), Y1
+	VBROADCASTSS float41f00000<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VBROADCASTSS float3ab60b61<>+0(SB), Y6
+	VBROADCASTSS float3c088889<>+0(SB), Y7
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y8
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y9
+	VBROADCASTSS float3f000000<>+0(SB), Y10
+	VBROADCASTSS float3f800000<>+0(SB), Y11
+	VXORPS       Y12, Y12, Y12
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop163:
+	CMPQ         CX, $0x08
+	JL           skip164
+	VMOVUPS      (AX)(DX*4), Y13
+	VSUBPS       Y0, Y13, Y13
+	VMAXPS       Y13, Y1, Y13
+	VMINPS       Y13, Y2, Y13
+	VMOVAPS      Y5, Y14
+	VFMADD231PS  Y3, Y13, Y14
+	VSUBPS       Y5, Y14, Y15
+	VFNMADD231PS Y4, Y15, Y13
+	VPSLLD       $0x17, Y14, Y14
+	VMOVAPS      Y6, Y15
+	VFMADD213PS  Y7, Y13, Y15
+	VFMADD213PS  Y8, Y13, Y15
+	VFMADD213PS  Y9, Y13, Y15
+	VFMADD213PS  Y10, Y13, Y15
+	VFMADD213PS  Y11, Y13, Y15
+	VFMADD213PS  Y11, Y13, Y15
+	VMULPS       Y14, Y15, Y13
+	VMOVUPS      Y13, (AX)(DX*4)
+	VADDPS       Y13, Y12, Y12
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+	JMP          loop163
+
+skip164:
+	TESTQ        CX, CX
+	JZ           skip165
+	NEGQ         CX
+	ANDQ         $0x07, CX
+	LEAQ         laneMasks<>+0(SB), BX
+	VMOVUPS      (BX)(CX*4), Y13
+	VMASKMOVPS   (AX)(DX*4), Y13, Y14
+	VSUBPS       Y0, Y14, Y14
+	VMAXPS       Y14, Y1, Y14
+	VMINPS       Y14, Y2, Y14
+	VMOVAPS      Y5, Y0
+	VFMADD231PS  Y3, Y14, Y0
+	VSUBPS       Y5, Y0, Y1
+	VFNMADD231PS Y4, Y1, Y14
+	VPSLLD       $0x17, Y0, Y0
+	VMOVAPS      Y6, Y1
+	VFMADD213PS  Y7, Y14, Y1
+	VFMADD213PS  Y8, Y14, Y1
+	VFMADD213PS  Y9, Y14, Y1
+	VFMADD213PS  Y10, Y14, Y1
+	VFMADD213PS  Y11, Y14, Y1
+	VFMADD213PS  Y11, Y14, Y1
+	VMULPS       Y0, Y1, Y14
+	VMASKMOVPS   Y14, Y13, (AX)(DX*4)
+	VADDPS       Y14, Y12, Y14
+	VBLENDVPS    Y13, Y14, Y12, Y12
+
+skip165:
+	VPERM2F128 $0x01, Y12, Y12, Y0
+	VADDPS     Y0, Y12, Y12
+	VSHUFPS    $0x4e, Y12, Y12, Y0
+	VADDPS     Y0, Y12, Y12
+	VSHUFPS    $0xb1, Y12, Y12, Y0
+	VADDPS     Y0, Y12, Y12
+	MOVQ       x_len+8(FP), CX
+	XORQ       DX, DX
+
+loop166:
+	CMPQ    CX, $0x08
+	JL      skip167
+	VMOVUPS (AX)(DX*4), Y0
+	VDIVPS  Y12, Y0, Y0
+	VMOVUPS Y0, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, CX
+	JMP     loop166
+
+skip167:
+	TESTQ      CX, CX
+	JZ         skip168
+	NEGQ       CX
+	ANDQ       $0x07, CX
+	LEAQ       laneMasks<>+0(SB), BX
+	VMOVUPS    (BX)(CX*4), Y0
+	VMASKMOVPS (AX)(DX*4), Y0, Y1
+	VDIVPS     Y12, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(DX*4)
+
+skip168:
+	VZEROUPPER
+	RET
+
+// func convolveGreyAVX2(out *float32, where *int32, in *float32, taps *float32, totals *float32, offset int, line int, channels int, windows int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·convolveGreyAVX2(SB), NOSPLIT, $0-72
+	MOVQ out+0(FP), AX
+	MOVQ where+8(FP), CX
+	MOVQ in+16(FP), DX
+	MOVQ taps+24(FP), BX
+	MOVQ totals+32(FP), SI
+	MOVQ line+48(FP), DI
+	MOVQ offset+40(FP), R8
+	MOVQ windows+64(FP), R9
+
+loop169:
+	CMPQ    R9, $0x02
+	JL      skip170
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX), Y1
+	VMOVUPS (BX), Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS (BX), Y4
+	VMOVUPS (BX), Y5
+	VMOVUPS (BX), Y6
+	VMOVUPS (BX), Y7
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop171:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop172:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      128(R10), Y10
+	VMOVUPS      192(R10), Y11
+	VMOVUPS      256(R10), Y12
+	VBROADCASTSS (R13), Y13
+	VFMADD231PS  Y13, Y8, Y0
+	VBROADCASTSS (R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y4
+	VBROADCASTSS 4(R13), Y13
+	VFMADD231PS  Y13, Y8, Y1
+	VFMADD231PS  Y13, Y9, Y0
+	VBROADCASTSS 4(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y5
+	VFMADD231PS  Y13, Y9, Y4
+	VBROADCASTSS 8(R13), Y13
+	VFMADD231PS  Y13, Y8, Y2
+	VFMADD231PS  Y13, Y9, Y1
+	VFMADD231PS  Y13, Y10, Y0
+	VBROADCASTSS 8(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y6
+	VFMADD231PS  Y13, Y9, Y5
+	VFMADD231PS  Y13, Y10, Y4
+	VBROADCASTSS 12(R13), Y13
+	VFMADD231PS  Y13, Y8, Y3
+	VFMADD231PS  Y13, Y9, Y2
+	VFMADD231PS  Y13, Y10, Y1
+	VFMADD231PS  Y13, Y11, Y0
+	VBROADCASTSS 12(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y7
+	VFMADD231PS  Y13, Y9, Y6
+	VFMADD231PS  Y13, Y10, Y5
+	VFMADD231PS  Y13, Y11, Y4
+	VBROADCASTSS 16(R13), Y8
+	VFMADD231PS  Y8, Y9, Y3
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y8, Y11, Y1
+	VFMADD231PS  Y8, Y12, Y0
+	VBROADCASTSS 16(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y9, Y7
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y8, Y11, Y5
+	VFMADD231PS  Y8, Y12, Y4
+	VBROADCASTSS 20(R13), Y8
+	VFMADD231PS  Y8, Y10, Y3
+	VFMADD231PS  Y8, Y11, Y2
+	VFMADD231PS  Y8, Y12, Y1
+	VBROADCASTSS 20(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y10, Y7
+	VFMADD231PS  Y8, Y11, Y6
+	VFMADD231PS  Y8, Y12, Y5
+	VBROADCASTSS 24(R13), Y8
+	VFMADD231PS  Y8, Y11, Y3
+	VFMADD231PS  Y8, Y12, Y2
+	VBROADCASTSS 24(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y11, Y7
+	VFMADD231PS  Y8, Y12, Y6
+	VBROADCASTSS 28(R13), Y8
+	VFMADD231PS  Y8, Y12, Y3
+	VBROADCASTSS 28(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y12, Y7
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop172
+	DECQ         R12
+	JNZ          loop171
+	VXORPS       Y8, Y8, Y8
+	VMAXPS       Y0, Y8, Y9
+	VMAXPS       Y1, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VMAXPS       Y4, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VMAXPS       Y5, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VADDPS       (SI), Y9, Y9
+	VMOVUPS      Y9, (SI)
+	VMOVD        R8, X9
+	VPBROADCASTD X9, Y9
+	ADDQ         $0x01, R8
+	VMOVD        R8, X10
+	VPBROADCASTD X10, Y10
+	ADDQ         $0x01, R8
+	VCMPPS       $0x11, Y1, Y0, Y11
+	VMAXPS       Y1, Y0, Y0
+	VBLENDVPS    Y11, Y10, Y9, Y1
+	VCMPPS       $0x11, Y5, Y4, Y11
+	VMAXPS       Y5, Y4, Y4
+	VBLENDVPS    Y11, Y10, Y9, Y5
+	VMOVD        DI, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       Y9, Y5, Y5
+	VCMPPS       $0x11, Y4, Y0, Y9
+	VMAXPS       Y4, Y0, Y0
+	VBLENDVPS    Y9, Y5, Y1, Y4
+	VMOVUPS      Y4, (CX)
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y2, Y0, Y1
+	VMAXPS       Y3, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VMAXPS       Y6, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VMAXPS       Y7, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VADDPS       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	ADDQ         $0x01, R8
+	VMOVD        R8, X4
+	VPBROADCASTD X4, Y4
+	ADDQ         $0x01, R8
+	VCMPPS       $0x11, Y3, Y2, Y5
+	VMAXPS       Y3, Y2, Y2
+	VBLENDVPS    Y5, Y4, Y1, Y3
+	VCMPPS       $0x11, Y7, Y6, Y5
+	VMAXPS       Y7, Y6, Y6
+	VBLENDVPS    Y5, Y4, Y1, Y7
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       Y1, Y7, Y7
+	VCMPPS       $0x11, Y6, Y2, Y1
+	VMAXPS       Y6, Y2, Y2
+	VBLENDVPS    Y1, Y7, Y3, Y6
+	VMOVUPS      Y6, (CX)
+	VMAXPS       Y2, Y0, Y2
+	VMOVUPS      Y2, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	SUBQ         $0x02, R9
+	JMP          loop169
+
+skip170:
+loop173:
+	CMPQ    R9, $0x01
+	JL      skip174
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX), Y1
+	VMOVUPS (BX), Y2
+	VMOVUPS (BX), Y3
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop175:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop176:
+	VMOVUPS      (R10), Y4
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      192(R10), Y7
+	VMOVUPS      256(R10), Y8
+	VBROADCASTSS (R13), Y9
+	VFMADD231PS  Y9, Y4, Y0
+	VBROADCASTSS (R13)(DI*4), Y9
+	VFMADD231PS  Y9, Y4, Y2
+	VBROADCASTSS 4(R13), Y9
+	VFMADD231PS  Y9, Y4, Y1
+	VFMADD231PS  Y9, Y5, Y0
+	VBROADCASTSS 4(R13)(DI*4), Y9
+	VFMADD231PS  Y9, Y4, Y3
+	VFMADD231PS  Y9, Y5, Y2
+	VBROADCASTSS 8(R13), Y4
+	VFMADD231PS  Y4, Y5, Y1
+	VFMADD231PS  Y4, Y6, Y0
+	VBROADCASTSS 8(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y5, Y3
+	VFMADD231PS  Y4, Y6, Y2
+	VBROADCASTSS 12(R13), Y4
+	VFMADD231PS  Y4, Y6, Y1
+	VFMADD231PS  Y4, Y7, Y0
+	VBROADCASTSS 12(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y6, Y3
+	VFMADD231PS  Y4, Y7, Y2
+	VBROADCASTSS 16(R13), Y4
+	VFMADD231PS  Y4, Y7, Y1
+	VFMADD231PS  Y4, Y8, Y0
+	VBROADCASTSS 16(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y7, Y3
+	VFMADD231PS  Y4, Y8, Y2
+	VBROADCASTSS 20(R13), Y4
+	VFMADD231PS  Y4, Y8, Y1
+	VBROADCASTSS 20(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y8, Y3
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop176
+	DECQ         R12
+	JNZ          loop175
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y0, Y4, Y5
+	VMAXPS       Y1, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VMAXPS       Y2, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VMAXPS       Y3, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       (SI), Y5, Y5
+	VMOVUPS      Y5, (SI)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	ADDQ         $0x01, R8
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	ADDQ         $0x01, R8
+	VCMPPS       $0x11, Y1, Y0, Y7
+	VMAXPS       Y1, Y0, Y0
+	VBLENDVPS    Y7, Y6, Y5, Y1
+	VCMPPS       $0x11, Y3, Y2, Y7
+	VMAXPS       Y3, Y2, Y2
+	VBLENDVPS    Y7, Y6, Y5, Y3
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       Y5, Y3, Y3
+	VCMPPS       $0x11, Y2, Y0, Y5
+	VMAXPS       Y2, Y0, Y0
+	VBLENDVPS    Y5, Y3, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	SUBQ         $0x01, R9
+	JMP          loop173
+
+skip174:
+	VZEROUPPER
+	RET
+
+// func convolveDeepAVX2(out *float32, where *int32, in *float32, taps *float32, totals *float32, offset int, line int, channels int, windows int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·convolveDeepAVX2(SB), NOSPLIT, $0-72
+	MOVQ out+0(FP), AX
+	MOVQ where+8(FP), CX
+	MOVQ in+16(FP), DX
+	MOVQ taps+24(FP), BX
+	MOVQ totals+32(FP), SI
+	MOVQ line+48(FP), DI
+	MOVQ offset+40(FP), R8
+	MOVQ windows+64(FP), R9
+
+loop177:
+	CMPQ    R9, $0x02
+	JL      skip178
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX), Y1
+	VMOVUPS (BX), Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS (BX), Y4
+	VMOVUPS (BX), Y5
+	VMOVUPS (BX), Y6
+	VMOVUPS (BX), Y7
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop179:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop180:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      64(R10), Y9
+	VMOVUPS      128(R10), Y10
+	VMOVUPS      192(R10), Y11
+	VMOVUPS      256(R10), Y12
+	VBROADCASTSS (R13), Y13
+	VFMADD231PS  Y13, Y8, Y0
+	VBROADCASTSS (R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y4
+	VBROADCASTSS 32(R13), Y13
+	VFMADD231PS  Y13, Y8, Y1
+	VFMADD231PS  Y13, Y9, Y0
+	VBROADCASTSS 32(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y5
+	VFMADD231PS  Y13, Y9, Y4
+	VBROADCASTSS 64(R13), Y13
+	VFMADD231PS  Y13, Y8, Y2
+	VFMADD231PS  Y13, Y9, Y1
+	VFMADD231PS  Y13, Y10, Y0
+	VBROADCASTSS 64(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y6
+	VFMADD231PS  Y13, Y9, Y5
+	VFMADD231PS  Y13, Y10, Y4
+	VBROADCASTSS 96(R13), Y13
+	VFMADD231PS  Y13, Y8, Y3
+	VFMADD231PS  Y13, Y9, Y2
+	VFMADD231PS  Y13, Y10, Y1
+	VFMADD231PS  Y13, Y11, Y0
+	VBROADCASTSS 96(R13)(DI*4), Y13
+	VFMADD231PS  Y13, Y8, Y7
+	VFMADD231PS  Y13, Y9, Y6
+	VFMADD231PS  Y13, Y10, Y5
+	VFMADD231PS  Y13, Y11, Y4
+	VBROADCASTSS 128(R13), Y8
+	VFMADD231PS  Y8, Y9, Y3
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y8, Y11, Y1
+	VFMADD231PS  Y8, Y12, Y0
+	VBROADCASTSS 128(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y9, Y7
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y8, Y11, Y5
+	VFMADD231PS  Y8, Y12, Y4
+	VBROADCASTSS 160(R13), Y8
+	VFMADD231PS  Y8, Y10, Y3
+	VFMADD231PS  Y8, Y11, Y2
+	VFMADD231PS  Y8, Y12, Y1
+	VBROADCASTSS 160(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y10, Y7
+	VFMADD231PS  Y8, Y11, Y6
+	VFMADD231PS  Y8, Y12, Y5
+	VBROADCASTSS 192(R13), Y8
+	VFMADD231PS  Y8, Y11, Y3
+	VFMADD231PS  Y8, Y12, Y2
+	VBROADCASTSS 192(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y11, Y7
+	VFMADD231PS  Y8, Y12, Y6
+	VBROADCASTSS 224(R13), Y8
+	VFMADD231PS  Y8, Y12, Y3
+	VBROADCASTSS 224(R13)(DI*4), Y8
+	VFMADD231PS  Y8, Y12, Y7
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop180
+	DECQ         R12
+	JNZ          loop179
+	VXORPS       Y8, Y8, Y8
+	VMAXPS       Y0, Y8, Y9
+	VMAXPS       Y1, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VMAXPS       Y4, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VMAXPS       Y5, Y8, Y10
+	VADDPS       Y10, Y9, Y9
+	VADDPS       (SI), Y9, Y9
+	VMOVUPS      Y9, (SI)
+	VMOVD        R8, X9
+	VPBROADCASTD X9, Y9
+	ADDQ         $0x08, R8
+	VMOVD        R8, X10
+	VPBROADCASTD X10, Y10
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Y1, Y0, Y11
+	VMAXPS       Y1, Y0, Y0
+	VBLENDVPS    Y11, Y10, Y9, Y1
+	VCMPPS       $0x11, Y5, Y4, Y11
+	VMAXPS       Y5, Y4, Y4
+	VBLENDVPS    Y11, Y10, Y9, Y5
+	VMOVD        DI, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       Y9, Y5, Y5
+	VCMPPS       $0x11, Y4, Y0, Y9
+	VMAXPS       Y4, Y0, Y0
+	VBLENDVPS    Y9, Y5, Y1, Y4
+	VMOVUPS      Y4, (CX)
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y2, Y0, Y1
+	VMAXPS       Y3, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VMAXPS       Y6, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VMAXPS       Y7, Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	VADDPS       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	ADDQ         $0x08, R8
+	VMOVD        R8, X4
+	VPBROADCASTD X4, Y4
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Y3, Y2, Y5
+	VMAXPS       Y3, Y2, Y2
+	VBLENDVPS    Y5, Y4, Y1, Y3
+	VCMPPS       $0x11, Y7, Y6, Y5
+	VMAXPS       Y7, Y6, Y6
+	VBLENDVPS    Y5, Y4, Y1, Y7
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VPADDD       Y1, Y7, Y7
+	VCMPPS       $0x11, Y6, Y2, Y1
+	VMAXPS       Y6, Y2, Y2
+	VBLENDVPS    Y1, Y7, Y3, Y6
+	VMOVUPS      Y6, (CX)
+	VMAXPS       Y2, Y0, Y2
+	VMOVUPS      Y2, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	SUBQ         $0x02, R9
+	JMP          loop177
+
+skip178:
+loop181:
+	CMPQ    R9, $0x01
+	JL      skip182
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX), Y1
+	VMOVUPS (BX), Y2
+	VMOVUPS (BX), Y3
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop183:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop184:
+	VMOVUPS      (R10), Y4
+	VMOVUPS      64(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      192(R10), Y7
+	VMOVUPS      256(R10), Y8
+	VBROADCASTSS (R13), Y9
+	VFMADD231PS  Y9, Y4, Y0
+	VBROADCASTSS (R13)(DI*4), Y9
+	VFMADD231PS  Y9, Y4, Y2
+	VBROADCASTSS 32(R13), Y9
+	VFMADD231PS  Y9, Y4, Y1
+	VFMADD231PS  Y9, Y5, Y0
+	VBROADCASTSS 32(R13)(DI*4), Y9
+	VFMADD231PS  Y9, Y4, Y3
+	VFMADD231PS  Y9, Y5, Y2
+	VBROADCASTSS 64(R13), Y4
+	VFMADD231PS  Y4, Y5, Y1
+	VFMADD231PS  Y4, Y6, Y0
+	VBROADCASTSS 64(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y5, Y3
+	VFMADD231PS  Y4, Y6, Y2
+	VBROADCASTSS 96(R13), Y4
+	VFMADD231PS  Y4, Y6, Y1
+	VFMADD231PS  Y4, Y7, Y0
+	VBROADCASTSS 96(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y6, Y3
+	VFMADD231PS  Y4, Y7, Y2
+	VBROADCASTSS 128(R13), Y4
+	VFMADD231PS  Y4, Y7, Y1
+	VFMADD231PS  Y4, Y8, Y0
+	VBROADCASTSS 128(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y7, Y3
+	VFMADD231PS  Y4, Y8, Y2
+	VBROADCASTSS 160(R13), Y4
+	VFMADD231PS  Y4, Y8, Y1
+	VBROADCASTSS 160(R13)(DI*4), Y4
+	VFMADD231PS  Y4, Y8, Y3
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop184
+	DECQ         R12
+	JNZ          loop183
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y0, Y4, Y5
+	VMAXPS       Y1, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VMAXPS       Y2, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VMAXPS       Y3, Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       (SI), Y5, Y5
+	VMOVUPS      Y5, (SI)
+	VMOVD        R8, X5
+	VPBROADCASTD X5, Y5
+	ADDQ         $0x08, R8
+	VMOVD        R8, X6
+	VPBROADCASTD X6, Y6
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Y1, Y0, Y7
+	VMAXPS       Y1, Y0, Y0
+	VBLENDVPS    Y7, Y6, Y5, Y1
+	VCMPPS       $0x11, Y3, Y2, Y7
+	VMAXPS       Y3, Y2, Y2
+	VBLENDVPS    Y7, Y6, Y5, Y3
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       Y5, Y3, Y3
+	VCMPPS       $0x11, Y2, Y0, Y5
+	VMAXPS       Y2, Y0, Y0
+	VBLENDVPS    Y5, Y3, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	SUBQ         $0x01, R9
+	JMP          loop181
+
+skip182:
+	VZEROUPPER
+	RET
+
+// func convolveDeepAVX512(out *float32, where *int32, in *float32, taps *float32, totals *float32, offset int, line int, channels int, windows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·convolveDeepAVX512(SB), NOSPLIT, $0-72
+	MOVQ out+0(FP), AX
+	MOVQ where+8(FP), CX
+	MOVQ in+16(FP), DX
+	MOVQ taps+24(FP), BX
+	MOVQ totals+32(FP), SI
+	MOVQ line+48(FP), DI
+	MOVQ offset+40(FP), R8
+	MOVQ windows+64(FP), R9
+
+loop185:
+	CMPQ    R9, $0x04
+	JL      skip186
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX), Z1
+	VMOVUPS (BX), Z2
+	VMOVUPS (BX), Z3
+	VMOVUPS (BX), Z4
+	VMOVUPS (BX), Z5
+	VMOVUPS (BX), Z6
+	VMOVUPS (BX), Z7
+	VMOVUPS (BX), Z8
+	VMOVUPS (BX), Z9
+	VMOVUPS (BX), Z10
+	VMOVUPS (BX), Z11
+	VMOVUPS (BX), Z12
+	VMOVUPS (BX), Z13
+	VMOVUPS (BX), Z14
+	VMOVUPS (BX), Z15
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop187:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop188:
+	VMOVUPS      (R10), Z16
+	VMOVUPS      64(R10), Z17
+	VMOVUPS      128(R10), Z18
+	VMOVUPS      192(R10), Z19
+	VMOVUPS      256(R10), Z20
+	VBROADCASTSS (R13), Z21
+	VFMADD231PS  Z21, Z16, Z0
+	VBROADCASTSS (R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z8
+	VBROADCASTSS 32(R13), Z21
+	VFMADD231PS  Z21, Z16, Z1
+	VFMADD231PS  Z21, Z17, Z0
+	VBROADCASTSS 32(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z9
+	VFMADD231PS  Z21, Z17, Z8
+	VBROADCASTSS 64(R13), Z21
+	VFMADD231PS  Z21, Z16, Z2
+	VFMADD231PS  Z21, Z17, Z1
+	VFMADD231PS  Z21, Z18, Z0
+	VBROADCASTSS 64(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z10
+	VFMADD231PS  Z21, Z17, Z9
+	VFMADD231PS  Z21, Z18, Z8
+	VBROADCASTSS 96(R13), Z21
+	VFMADD231PS  Z21, Z16, Z3
+	VFMADD231PS  Z21, Z17, Z2
+	VFMADD231PS  Z21, Z18, Z1
+	VFMADD231PS  Z21, Z19, Z0
+	VBROADCASTSS 96(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z11
+	VFMADD231PS  Z21, Z17, Z10
+	VFMADD231PS  Z21, Z18, Z9
+	VFMADD231PS  Z21, Z19, Z8
+	VBROADCASTSS 128(R13), Z21
+	VFMADD231PS  Z21, Z16, Z4
+	VFMADD231PS  Z21, Z17, Z3
+	VFMADD231PS  Z21, Z18, Z2
+	VFMADD231PS  Z21, Z19, Z1
+	VFMADD231PS  Z21, Z20, Z0
+	VBROADCASTSS 128(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z12
+	VFMADD231PS  Z21, Z17, Z11
+	VFMADD231PS  Z21, Z18, Z10
+	VFMADD231PS  Z21, Z19, Z9
+	VFMADD231PS  Z21, Z20, Z8
+	VBROADCASTSS 160(R13), Z21
+	VFMADD231PS  Z21, Z16, Z5
+	VFMADD231PS  Z21, Z17, Z4
+	VFMADD231PS  Z21, Z18, Z3
+	VFMADD231PS  Z21, Z19, Z2
+	VFMADD231PS  Z21, Z20, Z1
+	VBROADCASTSS 160(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z13
+	VFMADD231PS  Z21, Z17, Z12
+	VFMADD231PS  Z21, Z18, Z11
+	VFMADD231PS  Z21, Z19, Z10
+	VFMADD231PS  Z21, Z20, Z9
+	VBROADCASTSS 192(R13), Z21
+	VFMADD231PS  Z21, Z16, Z6
+	VFMADD231PS  Z21, Z17, Z5
+	VFMADD231PS  Z21, Z18, Z4
+	VFMADD231PS  Z21, Z19, Z3
+	VFMADD231PS  Z21, Z20, Z2
+	VBROADCASTSS 192(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z14
+	VFMADD231PS  Z21, Z17, Z13
+	VFMADD231PS  Z21, Z18, Z12
+	VFMADD231PS  Z21, Z19, Z11
+	VFMADD231PS  Z21, Z20, Z10
+	VBROADCASTSS 224(R13), Z21
+	VFMADD231PS  Z21, Z16, Z7
+	VFMADD231PS  Z21, Z17, Z6
+	VFMADD231PS  Z21, Z18, Z5
+	VFMADD231PS  Z21, Z19, Z4
+	VFMADD231PS  Z21, Z20, Z3
+	VBROADCASTSS 224(R13)(DI*4), Z21
+	VFMADD231PS  Z21, Z16, Z15
+	VFMADD231PS  Z21, Z17, Z14
+	VFMADD231PS  Z21, Z18, Z13
+	VFMADD231PS  Z21, Z19, Z12
+	VFMADD231PS  Z21, Z20, Z11
+	VBROADCASTSS 256(R13), Z16
+	VFMADD231PS  Z16, Z17, Z7
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z16, Z20, Z4
+	VBROADCASTSS 256(R13)(DI*4), Z16
+	VFMADD231PS  Z16, Z17, Z15
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z16, Z19, Z13
+	VFMADD231PS  Z16, Z20, Z12
+	VBROADCASTSS 288(R13), Z16
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Z16, Z19, Z6
+	VFMADD231PS  Z16, Z20, Z5
+	VBROADCASTSS 288(R13)(DI*4), Z16
+	VFMADD231PS  Z16, Z18, Z15
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z16, Z20, Z13
+	VBROADCASTSS 320(R13), Z16
+	VFMADD231PS  Z16, Z19, Z7
+	VFMADD231PS  Z16, Z20, Z6
+	VBROADCASTSS 320(R13)(DI*4), Z16
+	VFMADD231PS  Z16, Z19, Z15
+	VFMADD231PS  Z16, Z20, Z14
+	VBROADCASTSS 352(R13), Z16
+	VFMADD231PS  Z16, Z20, Z7
+	VBROADCASTSS 352(R13)(DI*4), Z16
+	VFMADD231PS  Z16, Z20, Z15
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop188
+	DECQ         R12
+	JNZ          loop187
+	VXORPS       Z16, Z16, Z16
+	VMAXPS       Z0, Z16, Z17
+	VMAXPS       Z1, Z16, Z18
+	VADDPS       Z18, Z17, Z17
+	VMAXPS       Z8, Z16, Z18
+	VADDPS       Z18, Z17, Z17
+	VMAXPS       Z9, Z16, Z18
+	VADDPS       Z18, Z17, Z17
+	VADDPS       (SI), Z17, Z17
+	VMOVUPS      Z17, (SI)
+	VPBROADCASTD R8, Z17
+	ADDQ         $0x08, R8
+	VPBROADCASTD R8, Z18
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Z1, Z0, K1
+	VMAXPS       Z1, Z0, Z0
+	VBLENDMPS    Z18, Z17, K1, Z1
+	VCMPPS       $0x11, Z9, Z8, K1
+	VMAXPS       Z9, Z8, Z8
+	VBLENDMPS    Z18, Z17, K1, Z9
+	VPBROADCASTD DI, Z17
+	VPADDD       Z17, Z9, Z9
+	VCMPPS       $0x11, Z8, Z0, K1
+	VMAXPS       Z8, Z0, Z0
+	VBLENDMPS    Z9, Z1, K1, Z8
+	VMOVUPS      Z8, (CX)
+	VMAXPS       Z0, Z16, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	VXORPS       Z0, Z0, Z0
+	VMAXPS       Z2, Z0, Z1
+	VMAXPS       Z3, Z0, Z8
+	VADDPS       Z8, Z1, Z1
+	VMAXPS       Z10, Z0, Z8
+	VADDPS       Z8, Z1, Z1
+	VMAXPS       Z11, Z0, Z8
+	VADDPS       Z8, Z1, Z1
+	VADDPS       (SI), Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VPBROADCASTD R8, Z1
+	ADDQ         $0x08, R8
+	VPBROADCASTD R8, Z8
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Z3, Z2, K1
+	VMAXPS       Z3, Z2, Z2
+	VBLENDMPS    Z8, Z1, K1, Z3
+	VCMPPS       $0x11, Z11, Z10, K1
+	VMAXPS       Z11, Z10, Z10
+	VBLENDMPS    Z8, Z1, K1, Z11
+	VPBROADCASTD DI, Z1
+	VPADDD       Z1, Z11, Z11
+	VCMPPS       $0x11, Z10, Z2, K1
+	VMAXPS       Z10, Z2, Z2
+	VBLENDMPS    Z11, Z3, K1, Z10
+	VMOVUPS      Z10, (CX)
+	VMAXPS       Z2, Z0, Z2
+	VMOVUPS      Z2, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	VXORPS       Z0, Z0, Z0
+	VMAXPS       Z4, Z0, Z1
+	VMAXPS       Z5, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS       Z12, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS       Z13, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       (SI), Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VPBROADCASTD R8, Z1
+	ADDQ         $0x08, R8
+	VPBROADCASTD R8, Z2
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Z5, Z4, K1
+	VMAXPS       Z5, Z4, Z4
+	VBLENDMPS    Z2, Z1, K1, Z5
+	VCMPPS       $0x11, Z13, Z12, K1
+	VMAXPS       Z13, Z12, Z12
+	VBLENDMPS    Z2, Z1, K1, Z13
+	VPBROADCASTD DI, Z1
+	VPADDD       Z1, Z13, Z13
+	VCMPPS       $0x11, Z12, Z4, K1
+	VMAXPS       Z12, Z4, Z4
+	VBLENDMPS    Z13, Z5, K1, Z12
+	VMOVUPS      Z12, (CX)
+	VMAXPS       Z4, Z0, Z4
+	VMOVUPS      Z4, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	VXORPS       Z0, Z0, Z0
+	VMAXPS       Z6, Z0, Z1
+	VMAXPS       Z7, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS       Z14, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VMAXPS       Z15, Z0, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       (SI), Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VPBROADCASTD R8, Z1
+	ADDQ         $0x08, R8
+	VPBROADCASTD R8, Z2
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Z7, Z6, K1
+	VMAXPS       Z7, Z6, Z6
+	VBLENDMPS    Z2, Z1, K1, Z7
+	VCMPPS       $0x11, Z15, Z14, K1
+	VMAXPS       Z15, Z14, Z14
+	VBLENDMPS    Z2, Z1, K1, Z15
+	VPBROADCASTD DI, Z1
+	VPADDD       Z1, Z15, Z15
+	VCMPPS       $0x11, Z14, Z6, K1
+	VMAXPS       Z14, Z6, Z6
+	VBLENDMPS    Z15, Z7, K1, Z14
+	VMOVUPS      Z14, (CX)
+	VMAXPS       Z6, Z0, Z6
+	VMOVUPS      Z6, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	SUBQ         $0x04, R9
+	JMP          loop185
+
+skip186:
+loop189:
+	CMPQ    R9, $0x01
+	JL      skip190
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX), Z1
+	VMOVUPS (BX), Z2
+	VMOVUPS (BX), Z3
+	LEAQ    64(BX), R10
+	LEAQ    (DX)(R8*4), R11
+	MOVQ    $0x00000005, R12
+
+loop191:
+	MOVQ R11, R13
+	LEAQ (R11)(DI*4), R11
+	MOVQ channels+56(FP), R14
+
+loop192:
+	VMOVUPS      (R10), Z4
+	VMOVUPS      64(R10), Z5
+	VMOVUPS      128(R10), Z6
+	VMOVUPS      192(R10), Z7
+	VMOVUPS      256(R10), Z8
+	VBROADCASTSS (R13), Z9
+	VFMADD231PS  Z9, Z4, Z0
+	VBROADCASTSS (R13)(DI*4), Z9
+	VFMADD231PS  Z9, Z4, Z2
+	VBROADCASTSS 32(R13), Z9
+	VFMADD231PS  Z9, Z4, Z1
+	VFMADD231PS  Z9, Z5, Z0
+	VBROADCASTSS 32(R13)(DI*4), Z9
+	VFMADD231PS  Z9, Z4, Z3
+	VFMADD231PS  Z9, Z5, Z2
+	VBROADCASTSS 64(R13), Z4
+	VFMADD231PS  Z4, Z5, Z1
+	VFMADD231PS  Z4, Z6, Z0
+	VBROADCASTSS 64(R13)(DI*4), Z4
+	VFMADD231PS  Z4, Z5, Z3
+	VFMADD231PS  Z4, Z6, Z2
+	VBROADCASTSS 96(R13), Z4
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z4, Z7, Z0
+	VBROADCASTSS 96(R13)(DI*4), Z4
+	VFMADD231PS  Z4, Z6, Z3
+	VFMADD231PS  Z4, Z7, Z2
+	VBROADCASTSS 128(R13), Z4
+	VFMADD231PS  Z4, Z7, Z1
+	VFMADD231PS  Z4, Z8, Z0
+	VBROADCASTSS 128(R13)(DI*4), Z4
+	VFMADD231PS  Z4, Z7, Z3
+	VFMADD231PS  Z4, Z8, Z2
+	VBROADCASTSS 160(R13), Z4
+	VFMADD231PS  Z4, Z8, Z1
+	VBROADCASTSS 160(R13)(DI*4), Z4
+	VFMADD231PS  Z4, Z8, Z3
+	ADDQ         $0x00000140, R10
+	ADDQ         $0x04, R13
+	DECQ         R14
+	JNZ          loop192
+	DECQ         R12
+	JNZ          loop191
+	VXORPS       Z4, Z4, Z4
+	VMAXPS       Z0, Z4, Z5
+	VMAXPS       Z1, Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VMAXPS       Z2, Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VMAXPS       Z3, Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       (SI), Z5, Z5
+	VMOVUPS      Z5, (SI)
+	VPBROADCASTD R8, Z5
+	ADDQ         $0x08, R8
+	VPBROADCASTD R8, Z6
+	ADDQ         $0x08, R8
+	VCMPPS       $0x11, Z1, Z0, K1
+	VMAXPS       Z1, Z0, Z0
+	VBLENDMPS    Z6, Z5, K1, Z1
+	VCMPPS       $0x11, Z3, Z2, K1
+	VMAXPS       Z3, Z2, Z2
+	VBLENDMPS    Z6, Z5, K1, Z3
+	VPBROADCASTD DI, Z5
+	VPADDD       Z5, Z3, Z3
+	VCMPPS       $0x11, Z2, Z0, K1
+	VMAXPS       Z2, Z0, Z0
+	VBLENDMPS    Z3, Z1, K1, Z2
+	VMOVUPS      Z2, (CX)
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	SUBQ         $0x01, R9
+	JMP          loop189
+
+skip190:
+	VZEROUPPER
+	RET
+
+// func spreadGreyAVX2(gradient *float32, kernels *float32, inDelta *float32, in *float32, delta *float32, out *float32, where *int32, line int, count int)
+// Requires: AVX, FMA3
+TEXT ·spreadGreyAVX2(SB), NOSPLIT, $0-72
+	MOVQ   out+40(FP), CX
+	MOVQ   count+64(FP), DX
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+	LEAQ   (CX)(DX*4), CX
+	SHRQ   $0x03, DX
+
+loop193:
+	SUBQ      $0x20, CX
+	VCMPPS    $0x11, (CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x08, AX
+	ORQ       BX, AX
+	DECQ      DX
+	JNZ       loop193
+	MOVQ      line+56(FP), CX
+	SHLQ      $0x02, CX
+
+loop194:
+	TESTQ        AX, AX
+	JZ           skip195
+	BSFQ         AX, SI
+	LEAQ         -1(AX), DX
+	ANDQ         DX, AX
+	MOVQ         delta+32(FP), DX
+	VBROADCASTSS (DX)(SI*4), Y0
+	MOVQ         where+48(FP), DX
+	MOVL         (DX)(SI*4), DX
+	SHLQ         $0x02, DX
+	ANDQ         $0x07, SI
+	IMUL3Q       $0x000000c0, SI, BX
+	MOVQ         gradient+0(FP), DI
+	ADDQ         BX, DI
+	MOVQ         in+24(FP), BX
+	ADDQ         DX, BX
+	VMOVUPS      (DI), Y1
+	VFMADD231PS  (BX), Y0, Y1
+	VMOVUPS      Y1, (DI)
+	ADDQ         CX, BX
+	VMOVUPS      32(DI), Y1
+	VFMADD231PS  (BX), Y0, Y1
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         CX, BX
+	VMOVUPS      64(DI), Y1
+	VFMADD231PS  (BX), Y0, Y1
+	VMOVUPS      Y1, 64(DI)
+	ADDQ         CX, BX
+	VMOVUPS      96(DI), Y1
+	VFMADD231PS  (BX), Y0, Y1
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         CX, BX
+	VMOVUPS      128(DI), Y1
+	VFMADD231PS  (BX), Y0, Y1
+	VMOVUPS      Y1, 128(DI)
+	VADDSS       160(DI), X0, X0
+	VMOVSS       X0, 160(DI)
+	JMP          loop194
+
+skip195:
+	VZEROUPPER
+	RET
+
+// func spreadDeepAVX2(gradient *float32, kernels *float32, inDelta *float32, in *float32, delta *float32, out *float32, where *int32, line int, count int)
+// Requires: AVX, FMA3
+TEXT ·spreadDeepAVX2(SB), NOSPLIT, $0-72
+	MOVQ   out+40(FP), CX
+	MOVQ   count+64(FP), DX
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+	LEAQ   (CX)(DX*4), CX
+	SHRQ   $0x03, DX
+
+loop196:
+	SUBQ      $0x20, CX
+	VCMPPS    $0x11, (CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	SHLQ      $0x08, AX
+	ORQ       BX, AX
+	DECQ      DX
+	JNZ       loop196
+	MOVQ      line+56(FP), CX
+	SHLQ      $0x02, CX
+
+loop197:
+	TESTQ        AX, AX
+	JZ           skip198
+	BSFQ         AX, SI
+	LEAQ         -1(AX), DX
+	ANDQ         DX, AX
+	MOVQ         delta+32(FP), DX
+	VBROADCASTSS (DX)(SI*4), Y0
+	MOVQ         where+48(FP), DX
+	MOVL         (DX)(SI*4), DX
+	SHLQ         $0x02, DX
+	ANDQ         $0x0f, SI
+	IMUL3Q       $0x00000340, SI, BX
+	MOVQ         gradient+0(FP), DI
+	ADDQ         BX, DI
+	MOVQ         in+24(FP), R8
+	ADDQ         DX, R8
+	VMOVUPS      (DI), Y1
+	VFMADD231PS  (R8), Y0, Y1
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      32(DI), Y1
+	VFMADD231PS  32(R8), Y0, Y1
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      64(DI), Y1
+	VFMADD231PS  64(R8), Y0, Y1
+	VMOVUPS      Y1, 64(DI)
+	VMOVUPS      96(DI), Y1
+	VFMADD231PS  96(R8), Y0, Y1
+	VMOVUPS      Y1, 96(DI)
+	VMOVUPS      128(DI), Y1
+	VFMADD231PS  128(R8), Y0, Y1
+	VMOVUPS      Y1, 128(DI)
+	ADDQ         CX, R8
+	VMOVUPS      160(DI), Y1
+	VFMADD231PS  (R8), Y0, Y1
+	VMOVUPS      Y1, 160(DI)
+	VMOVUPS      192(DI), Y1
+	VFMADD231PS  32(R8), Y0, Y1
+	VMOVUPS      Y1, 192(DI)
+	VMOVUPS      224(DI), Y1
+	VFMADD231PS  64(R8), Y0, Y1
+	VMOVUPS      Y1, 224(DI)
+	VMOVUPS      256(DI), Y1
+	VFMADD231PS  96(R8), Y0, Y1
+	VMOVUPS      Y1, 256(DI)
+	VMOVUPS      288(DI), Y1
+	VFMADD231PS  128(R8), Y0, Y1
+	VMOVUPS      Y1, 288(DI)
+	ADDQ         CX, R8
+	VMOVUPS      320(DI), Y1
+	VFMADD231PS  (R8), Y0, Y1
+	VMOVUPS      Y1, 320(DI)
+	VMOVUPS      352(DI), Y1
+	VFMADD231PS  32(R8), Y0, Y1
+	VMOVUPS      Y1, 352(DI)
+	VMOVUPS      384(DI), Y1
+	VFMADD231PS  64(R8), Y0, Y1
+	VMOVUPS      Y1, 384(DI)
+	VMOVUPS      416(DI), Y1
+	VFMADD231PS  96(R8), Y0, Y1
+	VMOVUPS      Y1, 416(DI)
+	VMOVUPS      448(DI), Y1
+	VFMADD231PS  128(R8), Y0, Y1
+	VMOVUPS      Y1, 448(DI)
+	ADDQ         CX, R8
+	VMOVUPS      480(DI), Y1
+	VFMADD231PS  (R8), Y0, Y1
+	VMOVUPS      Y1, 480(DI)
+	VMOVUPS      512(DI), Y1
+	VFMADD231PS  32(R8), Y0, Y1
+	VMOVUPS      Y1, 512(DI)
+	VMOVUPS      544(DI), Y1
+	VFMADD231PS  64(R8), Y0, Y1
+	VMOVUPS      Y1, 544(DI)
+	VMOVUPS      576(DI), Y1
+	VFMADD231PS  96(R8), Y0, Y1
+	VMOVUPS      Y1, 576(DI)
+	VMOVUPS      608(DI), Y1
+	VFMADD231PS  128(R8), Y0, Y1
+	VMOVUPS      Y1, 608(DI)
+	ADDQ         CX, R8
+	VMOVUPS      640(DI), Y1
+	VFMADD231PS  (R8), Y0, Y1
+	VMOVUPS      Y1, 640(DI)
+	VMOVUPS      672(DI), Y1
+	VFMADD231PS  32(R8), Y0, Y1
+	VMOVUPS      Y1, 672(DI)
+	VMOVUPS      704(DI), Y1
+	VFMADD231PS  64(R8), Y0, Y1
+	VMOVUPS      Y1, 704(DI)
+	VMOVUPS      736(DI), Y1
+	VFMADD231PS  96(R8), Y0, Y1
+	VMOVUPS      Y1, 736(DI)
+	VMOVUPS      768(DI), Y1
+	VFMADD231PS  128(R8), Y0, Y1
+	VMOVUPS      Y1, 768(DI)
+	VADDSS       800(DI), X0, X1
+	VMOVSS       X1, 800(DI)
+	MOVQ         kernels+8(FP), DI
+	ADDQ         BX, DI
+	MOVQ         inDelta+16(FP), BX
+	ADDQ         DX, BX
+	VMOVUPS      (BX), Y1
+	VFMADD231PS  (DI), Y0, Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  32(DI), Y0, Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      64(BX), Y1
+	VFMADD231PS  64(DI), Y0, Y1
+	VMOVUPS      Y1, 64(BX)
+	VMOVUPS      96(BX), Y1
+	VFMADD231PS  96(DI), Y0, Y1
+	VMOVUPS      Y1, 96(BX)
+	VMOVUPS      128(BX), Y1
+	VFMADD231PS  128(DI), Y0, Y1
+	VMOVUPS      Y1, 128(BX)
+	ADDQ         CX, BX
+	VMOVUPS      (BX), Y1
+	VFMADD231PS  160(DI), Y0, Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  192(DI), Y0, Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      64(BX), Y1
+	VFMADD231PS  224(DI), Y0, Y1
+	VMOVUPS      Y1, 64(BX)
+	VMOVUPS      96(BX), Y1
+	VFMADD231PS  256(DI), Y0, Y1
+	VMOVUPS      Y1, 96(BX)
+	VMOVUPS      128(BX), Y1
+	VFMADD231PS  288(DI), Y0, Y1
+	VMOVUPS      Y1, 128(BX)
+	ADDQ         CX, BX
+	VMOVUPS      (BX), Y1
+	VFMADD231PS  320(DI), Y0, Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  352(DI), Y0, Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      64(BX), Y1
+	VFMADD231PS  384(DI), Y0, Y1
+	VMOVUPS      Y1, 64(BX)
+	VMOVUPS      96(BX), Y1
+	VFMADD231PS  416(DI), Y0, Y1
+	VMOVUPS      Y1, 96(BX)
+	VMOVUPS      128(BX), Y1
+	VFMADD231PS  448(DI), Y0, Y1
+	VMOVUPS      Y1, 128(BX)
+	ADDQ         CX, BX
+	VMOVUPS      (BX), Y1
+	VFMADD231PS  480(DI), Y0, Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  512(DI), Y0, Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      64(BX), Y1
+	VFMADD231PS  544(DI), Y0, Y1
+	VMOVUPS      Y1, 64(BX)
+	VMOVUPS      96(BX), Y1
+	VFMADD231PS  576(DI), Y0, Y1
+	VMOVUPS      Y1, 96(BX)
+	VMOVUPS      128(BX), Y1
+	VFMADD231PS  608(DI), Y0, Y1
+	VMOVUPS      Y1, 128(BX)
+	ADDQ         CX, BX
+	VMOVUPS      (BX), Y1
+	VFMADD231PS  640(DI), Y0, Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      32(BX), Y1
+	VFMADD231PS  672(DI), Y0, Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      64(BX), Y1
+	VFMADD231PS  704(DI), Y0, Y1
+	VMOVUPS      Y1, 64(BX)
+	VMOVUPS      96(BX), Y1
+	VFMADD231PS  736(DI), Y0, Y1
+	VMOVUPS      Y1, 96(BX)
+	VMOVUPS      128(BX), Y1
+	VFMADD231PS  768(DI), Y0, Y1
+	VMOVUPS      Y1, 128(BX)
+	JMP          loop197
+
+skip198:
 	VZEROUPPER
 	RET
 
@@ -3299,7 +5038,7 @@ TEXT ·transposeStripAVX2(SB), NOSPLIT, $0-40
 	ADDQ DX, DI
 	MOVQ blocks+32(FP), R8
 
-loop139:
+loop199:
 	VMOVUPS     (BX), X0
 	VINSERTF128 $0x01, (SI)(DX*1), Y0, Y0
 	VMOVUPS     (BX)(DX*1), X2
@@ -3352,6 +5091,6 @@ loop139:
 	ADDQ        $0x20, SI
 	ADDQ        $0x20, DI
 	DECQ        R8
-	JNZ         loop139
+	JNZ         loop199
 	VZEROUPPER
 	RET

@@ -14,7 +14,15 @@ func main() {
 	laneMasks = declareLaneMasks()
 	for _, set := range []isa{avx512, avx2} {
 		multiplyTile(set)
+		sigmoid(set)
+		sigmoidBack(set)
+		softmax(set)
 	}
+	convolveRow(avx2, grey, 2)
+	convolveRow(avx2, deep, 2)
+	convolveRow(avx512, deep, 4)
+	spreadBack(grey)
+	spreadBack(deep)
 	transposeStrip()
 	Generate()
 }

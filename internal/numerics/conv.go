@@ -1,0 +1,201 @@
+package numerics
+
+// Kernel is the width and height of a convolution's kernels.
+const Kernel = 5
+
+const (
+	maxMaps = 16
+	lanes8  = 8
+)
+
+// ConvPool is a convolution without padding, a rectifier and a 2×2 max-pool, in
+// one pass. It has the two shapes that LeNet5 needs: from one channel to at most
+// 8 feature maps, and from 2 to 8 channels to at most 16.
+//
+// Images lie pixel by pixel, each pixel with Depth or OutDepth values, of which
+// those past the channel or map count are zero. The methods other than
+// [ConvPool.SetWeights] may run concurrently.
+type ConvPool struct {
+	Width, Height, Channels, Depth      int // the input
+	OutWidth, OutHeight, Maps, OutDepth int // the output, after pooling
+
+	// taps serves the forward pass: the biases and then each weight, by kernel
+	// row, channel and kernel column, for all maps side by side.
+	taps []float32
+	// kernels serves the backward pass. A map's kernel has its rows laid out as
+	// the input's are, padded to whole vectors, and then a vector for the bias.
+	kernels []float32
+}
+
+// Pooled is what a forward pass leaves.
+type Pooled struct {
+	// Values is the output image, of [ConvPool.OutSize] values.
+	Values []float32
+	// Totals is the sum of each map's rectified values before pooling.
+	Totals [maxMaps]float32
+	// where holds, for each value, the input offset of the patch that won.
+	where []int32
+}
+
+// PooledSide returns the output's width for an input's width, or its height for a height.
+func PooledSide(side int) int { return (side - Kernel + 1) / 2 }
+
+// NewConvPool returns a stage whose weights are all zero.
+func NewConvPool(width, height, channels, maps int) *ConvPool {
+	c := &ConvPool{Width: width, Height: height, Channels: channels, Depth: 1,
+		OutWidth: PooledSide(width), OutHeight: PooledSide(height), Maps: maps, OutDepth: lanes8}
+	if channels > 1 {
+		c.Depth, c.OutDepth = lanes8, maxMaps
+	}
+	if channels > c.Depth || maps > c.OutDepth || c.OutWidth < 1 || c.OutHeight < 1 {
+		panic("numerics: a convolution of unsupported shape")
+	}
+	c.taps = make([]float32, (1+Kernel*Kernel*channels)*maxMaps)
+	c.kernels = make([]float32, c.GradientSize())
+	return c
+}
+
+// InSize is the length of an input. It has some slack, as patches are read in whole vectors.
+func (c *ConvPool) InSize() int { return c.Width*c.Height*c.Depth + lanes8 - c.Depth }
+
+// OutSize is the length of an output.
+func (c *ConvPool) OutSize() int { return c.OutWidth * c.OutHeight * c.OutDepth }
+
+// GradientSize is the length of the gradient that [ConvPool.Backward] writes.
+func (c *ConvPool) GradientSize() int { return c.OutDepth * c.kernelSize() }
+
+func (c *ConvPool) line() int       { return c.Width * c.Depth }
+func (c *ConvPool) kernelRow() int  { return max(Kernel*c.Depth, lanes8) }
+func (c *ConvPool) kernelSize() int { return Kernel*c.kernelRow() + lanes8 }
+
+// SetWeights takes a row for each map: its kernel by channel, row and column, and then its bias.
+func (c *ConvPool) SetWeights(weights Matrix) {
+	c.eachWeight(weights, func(weight *float32, tap, kernel int) {
+		c.taps[tap], c.kernels[kernel] = *weight, *weight
+	})
+}
+
+// AddGradient adds factor times a gradient, or a sum of gradients, to weights.
+func (c *ConvPool) AddGradient(weights Matrix, factor float32, gradient []float32) {
+	c.eachWeight(weights, func(weight *float32, _, kernel int) { *weight += factor * gradient[kernel] })
+}
+
+// eachWeight gives each weight with its places in taps and in kernels.
+func (c *ConvPool) eachWeight(weights Matrix, do func(weight *float32, tap, kernel int)) {
+	for m := range c.Maps {
+		row, first := weights.Row(m), m*c.kernelSize()
+		for i := range len(row) - 1 {
+			channel, y, x := i/(Kernel*Kernel), i/Kernel%Kernel, i%Kernel
+			do(&row[i], (1+(y*c.Channels+channel)*Kernel+x)*maxMaps+m, first+y*c.kernelRow()+x*c.Depth+channel)
+		}
+		do(&row[len(row)-1], m, first+Kernel*c.kernelRow())
+	}
+}
+
+// Forward fills out, whose Values the caller provides.
+func (c *ConvPool) Forward(out *Pooled, in []float32) {
+	if len(out.where) != c.OutSize() {
+		out.where = make([]int32, c.OutSize())
+	}
+	_, _ = in[c.InSize()-1], out.Values[c.OutSize()-1]
+	clear(out.Totals[:])
+	c.forward(out, in)
+}
+
+// At returns one neuron of map m, rectified but not pooled.
+func (c *ConvPool) At(in []float32, m, x, y int) float32 {
+	return max(0, c.patchSum(in, m, y*c.line()+x*c.Depth))
+}
+
+// Backward takes delta, the loss's gradient by out.Values, and sets gradient to
+// that by the weights. A stage of several channels also sets inDelta to that by
+// in; one of a single channel ignores it.
+//
+// Only the winner of each pooling window, and only if above zero, passes any
+// gradient, so this costs under a quarter of a full convolution's products.
+func (c *ConvPool) Backward(gradient, inDelta, in []float32, out *Pooled, delta []float32) {
+	_, _, _ = in[c.InSize()-1], out.where[c.OutSize()-1], out.Values[c.OutSize()-1]
+	clear(gradient[:c.GradientSize()])
+	if c.Channels > 1 {
+		clear(inDelta[:c.InSize()])
+	}
+	c.backward(gradient, inDelta, in, out, delta[:c.OutSize()])
+}
+
+func (c *ConvPool) patchSum(in []float32, m, offset int) float32 {
+	kernel := c.kernels[m*c.kernelSize():]
+	sum := kernel[Kernel*c.kernelRow()]
+	for y := range Kernel {
+		row := kernel[y*c.kernelRow():][:Kernel*c.Depth]
+		for i, v := range in[offset+y*c.line():][:len(row)] {
+			sum += v * row[i]
+		}
+	}
+	return sum
+}
+
+// forwardGo convolves two rows of pixels at a time, by one product for each
+// kernel row and channel: a matrix whose rows overlap holds the patches.
+func (c *ConvPool) forwardGo(out *Pooled, in []float32) {
+	width, line := 2*c.OutWidth, c.line()
+	sums := NewMatrix(2*width, c.OutDepth)
+	weights := c.tapsByPixel()
+	for y := range c.OutHeight {
+		for i := range sums.Rows {
+			copy(sums.Row(i), c.taps)
+		}
+		for i := range 2 * Kernel {
+			row, k := i/Kernel, i%Kernel
+			patches := Matrix{width, Kernel * c.Depth, c.Depth, in[(2*y+row+k)*line:]}
+			Gemm(AB, 1, patches, weights.Slice(k*c.kernelRow(), 0, patches.Cols, c.OutDepth), 1, sums.Slice(row*width, 0, width, c.OutDepth))
+		}
+		c.poolGo(out, sums, y)
+	}
+}
+
+func (c *ConvPool) tapsByPixel() Matrix {
+	weights := NewMatrix(c.kernelSize(), c.OutDepth)
+	Transpose(weights, AsMatrix(c.OutDepth, c.kernelSize(), c.kernels))
+	return weights
+}
+
+func (c *ConvPool) poolGo(out *Pooled, sums Matrix, y int) {
+	for x := range c.OutWidth {
+		first := (y*c.OutWidth + x) * c.OutDepth
+		values, where := out.Values[first:][:c.OutDepth], out.where[first:][:c.OutDepth]
+		clear(values)
+		for corner := range 4 {
+			row, column := corner/2, 2*x+corner%2
+			offset := int32((2*y+row)*c.line() + column*c.Depth)
+			for m, sum := range sums.Row(row*2*c.OutWidth + column) {
+				out.Totals[m] += max(sum, 0)
+				if sum > values[m] {
+					values[m], where[m] = sum, offset
+				}
+			}
+		}
+	}
+}
+
+func (c *ConvPool) backwardGo(gradient, inDelta, in []float32, out *Pooled, delta []float32) {
+	for i, d := range delta {
+		if out.Values[i] <= 0 {
+			continue
+		}
+		own := i % c.OutDepth * c.kernelSize()
+		for y := range Kernel {
+			pixel, weight := int(out.where[i])+y*c.line(), own+y*c.kernelRow()
+			addScaled(gradient[weight:][:Kernel*c.Depth], d, in[pixel:])
+			if c.Channels > 1 {
+				addScaled(inDelta[pixel:][:Kernel*c.Depth], d, c.kernels[weight:])
+			}
+		}
+		gradient[own+Kernel*c.kernelRow()] += d
+	}
+}
+
+func addScaled(to []float32, factor float32, from []float32) {
+	for i, v := range from[:len(to)] {
+		to[i] += factor * v
+	}
+}
