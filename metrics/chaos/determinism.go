@@ -29,7 +29,9 @@ type Determinism struct {
 }
 
 // Ratio is the error over the surrogates' median.
-func (d Determinism) Ratio() float64 { return d.Error / max(median(slices.Clone(d.Null)), neighbours.Floor) }
+func (d Determinism) Ratio() float64 {
+	return d.Error / max(median(slices.Clone(d.Null)), neighbours.Floor)
+}
 
 // P is the chance of so small an error among surrogates.
 func (d Determinism) P() float64 {

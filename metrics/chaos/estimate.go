@@ -32,8 +32,9 @@ type Estimate struct {
 	// Curve is the divergence and Fit the line through it, where there is one. Wolf's method has neither.
 	Curve Curve
 	Fit   *Fit
-	// Running is the course of Wolf's estimate.
+	// Running is the course of Wolf's estimate, and Reach its bound on neighbours.
 	Running []float64
+	Reach   float64
 	// Doubt, if not nil, says why the divergence is not shown to be exponential.
 	Doubt error
 }
@@ -52,6 +53,7 @@ func (s Series) Estimate(ctx context.Context, method Method, e Embedding, steps 
 	case Kantz:
 		est.Curve, err = s.Kantz(ctx, e, steps)
 	case Wolf:
+		est.Reach = WolfReach
 		est.Running, err = s.Wolf(ctx, e, WolfReach)
 	default:
 		err = fmt.Errorf("unknown method %q", method)

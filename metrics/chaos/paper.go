@@ -2,7 +2,6 @@ package chaos
 
 import (
 	"context"
-
 )
 
 // AnalyseAsPaper is the recipe of the 2021 paper: the embedding by [Series.CC],
@@ -12,30 +11,30 @@ import (
 //
 // C-C chooses high dimensions, where a short series has few neighbours. So, as
 // Wolf's own program does, it looks farther when it finds too few: up to 20%,
-// 40% and 80% of the range. Reach is the share that it took.
-func AnalyseAsPaper(ctx context.Context, x []float64, o Options) (a *Analysis, reach float64, err error) {
-	a = &Analysis{Estimate: Estimate{Method: Wolf}}
+// 40% and 80% of the range.
+func AnalyseAsPaper(ctx context.Context, x []float64, o Options) (*Analysis, error) {
+	a := &Analysis{Estimate: Estimate{Method: Wolf}}
 	s, err := NewSeries(x)
 	if err == nil {
 		a.MeanPeriod, o.Rule = s.MeanPeriod(), ByCC
 		err = a.embed(ctx, s, o)
 	}
 	if err == nil {
-		a.Running, reach, err = s.wideningWolf(ctx, a.Embedding)
+		a.Running, a.Reach, err = s.wideningWolf(ctx, a.Embedding)
 	}
 	switch {
 	case failed(err):
-		return nil, 0, err
+		return nil, err
 	case err != nil:
 		a.Finding, a.Exponent.Undefined = Finding{Undetermined, err.Error()}, err
-		return a, 0, nil
+		return a, nil
 	}
 	if a.Exponent.Number = a.Running[len(a.Running)-1]; a.Exponent.Number > 0 {
 		a.Finding = Finding{Chaotic, "Wolf's exponent is positive, which is the paper's test, and which noise passes too"}
 	} else {
 		a.Finding = Finding{Converging, "Wolf's exponent is not positive, which the paper reads as stable"}
 	}
-	return a, reach, nil
+	return a, nil
 }
 
 func (s Series) wideningWolf(ctx context.Context, e Embedding) (running []float64, reach float64, err error) {

@@ -28,7 +28,7 @@ type Reference struct {
 	Rate float64
 
 	start []float64
-	step func(state []float64)
+	step  func(state []float64)
 	// settle steps bring a start onto the attractor; run and interval are those of a metrics.System.
 	settle, run, interval int
 }
