@@ -1,0 +1,99 @@
+package structure
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"bionic/metrics"
+)
+
+// Clustering holds each node's triangles, and the most that it could have.
+//
+// The coefficient of node i with t_i triangles is
+//
+//	C_i = 2 t_i / (k_i (k_i - 1))                          (Watts and Strogatz 1998).
+//
+// With weights, a triangle counts as the geometric mean of its three (Onnela et
+// al. 2005). With direction, where d_i counts arcs in and out,
+//
+//	C_i = [(A + A')³]_ii / (2 (d_i (d_i - 1) - 2 [A²]_ii))  (Fagiolo 2007),
+//
+// and with both, the A of the numerator is the elementwise cube root of the weights.
+type Clustering struct {
+	closed, possible []float64
+}
+
+// Clustering counts the triangles at each node. The cost is at most O(m^1.5).
+// The only error is that of ctx.
+func (v *View) Clustering(ctx context.Context) (Clustering, error) {
+	edges := v.out
+	if v.form != (Form{}) {
+		edges = v.valued(func(e metrics.Edge) float64 { return math.Cbrt(e.Weight) })
+	}
+	closed, err := edges.triangleSums(ctx)
+	c := Clustering{closed, make([]float64, v.Nodes())}
+	for u := range int32(v.Nodes()) {
+		d := float64(v.degree(u))
+		c.possible[u] = d * (d - 1) / 2
+		if mutual := d - float64(edges.degree(u)); v.form.Directed {
+			c.possible[u] = d*(d-1) - 2*mutual
+		}
+	}
+	return c, err
+}
+
+// Local returns each node's C_i, with 0 for a node of fewer than two neighbours.
+func (c Clustering) Local() []float64 {
+	local := make([]float64, len(c.closed))
+	for u, possible := range c.possible {
+		if possible > 0 {
+			local[u] = c.closed[u] / possible
+		}
+	}
+	return local
+}
+
+// LowDegree says what becomes of a node with fewer than two neighbours, which
+// has no C_i, in the mean.
+type LowDegree bool
+
+// The two conventions.
+const (
+	CountAsZero LowDegree = false
+	Skip        LowDegree = true
+)
+
+const noTriples = "no node has two neighbours"
+
+// Mean returns C, the mean of C_i. It is undefined if no node counts.
+func (c Clustering) Mean(low LowDegree) (float64, error) {
+	local := c.Local()
+	if low == CountAsZero {
+		return mean(local, noNodes)
+	}
+	counted := local[:0]
+	for u, possible := range c.possible {
+		if possible > 0 {
+			counted = append(counted, local[u])
+		}
+	}
+	return mean(counted, noTriples)
+}
+
+// Transitivity returns the sum of the numerators of C_i over the sum of their
+// denominators: three times the triangles over the connected triples. It is
+// undefined if no node has two neighbours.
+func (c Clustering) Transitivity() (float64, error) {
+	var closed, possible float64
+	for u := range c.closed {
+		closed += c.closed[u]
+		possible += c.possible[u]
+	}
+	return ratio(closed, possible, noTriples)
+}
+
+// HasTriangles reports whether the graph has any triangle.
+func (c Clustering) HasTriangles() bool {
+	return slices.ContainsFunc(c.closed, func(t float64) bool { return t > 0 })
+}

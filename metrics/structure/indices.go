@@ -1,0 +1,136 @@
+package structure
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"bionic/internal/parallel"
+	"bionic/metrics"
+)
+
+// Estimate is an index, and its 95% interval from resampling the nulls. With one
+// null the interval is the value alone.
+type Estimate struct{ Value, Low, High float64 }
+
+// Gamma returns C / C_rand. It is undefined if no random null has a triangle.
+//
+// Like every index, it divides by the mean over the nulls, and is undefined if
+// there are none or if they are frozen.
+func (s *SmallWorld) Gamma() (Estimate, error) { return s.estimate(gamma) }
+
+// Lambda returns L / L_rand.
+func (s *SmallWorld) Lambda() (Estimate, error) { return s.estimate(lambda) }
+
+// Sigma returns gamma / lambda (Humphries and Gurney 2008). It grows with n, so
+// it cannot rank graphs of different sizes.
+func (s *SmallWorld) Sigma() (Estimate, error) { return s.estimate(sigma) }
+
+// Omega returns L_rand / L - C / C_latt (Telesford et al. 2011), which is near -1
+// for a lattice, 0 for a small world and 1 for a random graph. It is not clipped.
+// It is undefined if the lattice has no triangles.
+func (s *SmallWorld) Omega() (Estimate, error) { return s.estimate(omega) }
+
+// Phi returns the small-world propensity (Muldoon et al. 2016),
+//
+//	phi = 1 - sqrt((dC² + dL²) / 2),
+//	dC = (C_latt - C) / (C_latt - C_rand),  dL = (L - L_rand) / (L_latt - L_rand),
+//
+// with dC and dL clipped to [0, 1]. It is undefined unless both denominators are positive.
+func (s *SmallWorld) Phi() (Estimate, error) { return s.estimate(phi) }
+
+type index func(graph, random, lattice Point) (float64, error)
+
+func gamma(graph, random, _ Point) (float64, error) {
+	return ratio(graph.C, random.C, "no null has a triangle")
+}
+
+func lambda(graph, random, _ Point) (float64, error) {
+	return ratio(graph.L, random.L, "no path was found in the nulls")
+}
+
+func sigma(graph, random, _ Point) (float64, error) {
+	return ratio(graph.C*random.L, random.C*graph.L, "no null has a triangle")
+}
+
+func omega(graph, random, lattice Point) (float64, error) {
+	clustered, err := ratio(graph.C, lattice.C, "a lattice of this size and degree has no triangles")
+	return random.L/graph.L - clustered, err
+}
+
+func phi(graph, random, lattice Point) (float64, error) {
+	dC, err := ratio(lattice.C-graph.C, lattice.C-random.C, "the lattice is no more clustered than the random nulls")
+	if err != nil {
+		return 0, err
+	}
+	dL, err := towardsLattice(graph, random, lattice)
+	clip := func(x float64) float64 { return max(0, min(x, 1)) }
+	return 1 - math.Hypot(clip(dC), clip(dL))/math.Sqrt2, err
+}
+
+// towardsLattice is dL: 0 at the random nulls' path length, and 1 at the lattice's.
+func towardsLattice(graph, random, lattice Point) (float64, error) {
+	// Dense nulls of both kinds have L = 2 - density, to within rounding.
+	if lattice.L-random.L < 1e-12*random.L {
+		return 0, metrics.Undefined("the lattice's paths are no longer than the random nulls'")
+	}
+	return (graph.L - random.L) / (lattice.L - random.L), nil
+}
+
+// comparable says why the nulls are of no use, if they are not.
+func (s *SmallWorld) comparable() error {
+	switch {
+	case s.noNulls != "":
+		return s.noNulls
+	case s.Frozen:
+		return metrics.Undefined("the degrees fix the graph, so every null is the graph itself")
+	}
+	return nil
+}
+
+func (s *SmallWorld) estimate(of index) (Estimate, error) {
+	if err := s.comparable(); err != nil {
+		return Estimate{}, err
+	}
+	value, err := of(s.Observed, Centre(s.Random), Centre(s.Lattice))
+	if err != nil {
+		return Estimate{}, err
+	}
+	const resamples = 1000
+	rng := parallel.Rand(s.seed, -1)
+	drawn := make([]Point, len(s.Random))
+	resample := func(nulls []Point) Point {
+		for i := range drawn {
+			drawn[i] = nulls[rng.IntN(len(nulls))]
+		}
+		return Centre(drawn)
+	}
+	values := []float64{value}
+	for range resamples {
+		if x, err := of(s.Observed, resample(s.Random), resample(s.Lattice)); err == nil {
+			values = append(values, x)
+		}
+	}
+	slices.Sort(values)
+	low, high := stat.Quantile(0.025, stat.Empirical, values, nil), stat.Quantile(0.975, stat.Empirical, values, nil)
+	return Estimate{value, min(low, value), max(high, value)}, nil
+}
+
+// Centre returns the mean of some points, or the zero point for none.
+func Centre(points []Point) (centre Point) {
+	for _, p := range points {
+		centre.C += p.C
+		centre.L += p.L
+	}
+	count := float64(max(1, len(points)))
+	return Point{centre.C / count, centre.L / count}
+}
+
+// Split returns the points' C and L as two lists.
+func Split(points []Point) (c, l []float64) {
+	for _, p := range points {
+		c, l = append(c, p.C), append(l, p.L)
+	}
+	return c, l
+}

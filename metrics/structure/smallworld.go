@@ -1,0 +1,170 @@
+package structure
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"bionic/metrics"
+)
+
+// Options say how [View.SmallWorld] works. The zero value draws no nulls.
+type Options struct {
+	// Nulls is the number of random nulls, and also of lattices. With
+	// [AutomaticNulls] it is chosen from the graph.
+	Nulls int
+	// Null is the kind of the random nulls. It is DegreePreserving if empty.
+	Null Null
+	// Sources, if positive and less than n, estimates the graph's own paths from
+	// that many random nodes.
+	Sources   int
+	LowDegree LowDegree
+	Seed      uint64
+}
+
+// AutomaticNulls asks for 20 nulls, or as few as 5 on a graph of millions of
+// edges, whose nulls hardly differ. A graph of over 500,000 edges and no
+// triangles gets none, since its verdict does not depend on them.
+const AutomaticNulls = -1
+
+// Point is one graph's clustering C and path length L.
+type Point struct{ C, L float64 }
+
+// SmallWorld is a graph's paths and clustering beside those of its nulls. Its
+// methods give the indices and the verdict.
+type SmallWorld struct {
+	// Paths and Clustering are of the whole graph.
+	Paths      Paths
+	Clustering Clustering
+	// StandardError is that of the path length, where it was estimated.
+	StandardError float64
+
+	// The rest is of the largest component, and is set only if nulls were drawn.
+
+	// ComponentNodes is its size, and Observed its C and L.
+	ComponentNodes int
+	Observed       Point
+	// Random and Lattice are the nulls. Null is the kind of the random ones.
+	Random, Lattice []Point
+	Null            Null
+	// Moved and Frozen are as in [Ensemble], for the random nulls.
+	Moved  float64
+	Frozen bool
+	// NullReachable is the mean share of a random null's pairs that have a path.
+	NullReachable float64
+	// RandomSources and LatticeSources are the numbers of nodes from which a
+	// null's L was taken: all of a small one, and a random sample of a large one.
+	RandomSources, LatticeSources int
+
+	seed uint64
+	// noNulls says why there are none.
+	noNulls metrics.Undefined
+	// tooSmall says that the graph is beyond judging.
+	tooSmall bool
+}
+
+// SmallWorld measures the view and, on its largest component, the nulls. With no
+// nulls it costs only [View.Paths] and [View.Clustering].
+func (v *View) SmallWorld(ctx context.Context, o Options) (*SmallWorld, error) {
+	s := &SmallWorld{Null: cmp.Or(o.Null, DegreePreserving), seed: o.Seed}
+	if err := s.measure(ctx, v, o); err != nil {
+		return nil, err
+	}
+	automatic := o.Nulls == AutomaticNulls
+	switch {
+	case v.Edges() == 0:
+		s.noNulls, s.tooSmall = noEdges, true
+	case o.Nulls == 0:
+		s.noNulls = "no nulls were drawn"
+	case automatic && v.Edges() > 500_000 && !s.Clustering.HasTriangles():
+		s.noNulls = "a large graph with no triangles gets nulls only on request"
+	default:
+		if automatic {
+			o.Nulls = min(20, max(5, 10_000_000/v.Edges()))
+		}
+		if err := s.compare(ctx, v, o); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *SmallWorld) measure(ctx context.Context, v *View, o Options) (err error) {
+	if s.Clustering, err = v.Clustering(ctx); err != nil {
+		return err
+	}
+	if 0 < o.Sources && o.Sources < v.Nodes() {
+		s.Paths, s.StandardError, err = v.SamplePaths(ctx, o.Sources, o.Seed)
+	} else {
+		s.Paths, err = v.Paths(ctx)
+	}
+	return err
+}
+
+// compare draws the nulls of the largest component.
+func (s *SmallWorld) compare(ctx context.Context, whole *View, o Options) error {
+	v, own := whole.LargestComponent(), s
+	if s.ComponentNodes = v.Nodes(); v.Nodes() < 4 {
+		s.noNulls, s.tooSmall = "the largest connected component has fewer than the 4 nodes needed", true
+		return nil
+	}
+	if v != whole {
+		own = new(SmallWorld)
+		if err := own.measure(ctx, v, o); err != nil {
+			return err
+		}
+	}
+	s.Observed = pointOf(own.Paths, own.Clustering, o.LowDegree)
+	s.RandomSources, s.LatticeSources = v.nullSources(s.Null), v.nullSources(Lattice)
+
+	random, err := OnNulls(ctx, v, s.Null, o.Nulls, o.Seed, nullMeasure(s.RandomSources, o.LowDegree))
+	if err != nil {
+		return err
+	}
+	lattice, err := OnNulls(ctx, v, Lattice, o.Nulls, ^o.Seed, nullMeasure(s.LatticeSources, o.LowDegree))
+	if err != nil {
+		return err
+	}
+	s.Moved, s.Frozen = random.Moved, random.Frozen
+	for i, null := range random.Values {
+		s.Random, s.Lattice = append(s.Random, null.Point), append(s.Lattice, lattice.Values[i].Point)
+		s.NullReachable += null.reachable / float64(o.Nulls)
+	}
+	return nil
+}
+
+// pointOf leaves 0 for what is undefined, which the indices then refuse to divide by.
+func pointOf(p Paths, c Clustering, low LowDegree) (point Point) {
+	point.L, _ = p.Length()
+	point.C, _ = c.Mean(low)
+	return point
+}
+
+// nullSources bounds the work of a null's paths. The error of the estimate is
+// part of the spread among the nulls, and so of every interval.
+func (v *View) nullSources(kind Null) int {
+	sources := max(32, 10_000_000/len(v.out.to))
+	if kind != Lattice && !v.form.Weighted {
+		sources *= 32 // the wide search applies
+	}
+	return min(sources, v.Nodes())
+}
+
+type nullPoint struct {
+	Point
+	reachable float64
+}
+
+func nullMeasure(sources int, low LowDegree) func(context.Context, *View, *rand.Rand) (nullPoint, error) {
+	return func(ctx context.Context, null *View, rng *rand.Rand) (nullPoint, error) {
+		nodes := null.randomNodes(sources, rng)
+		slices.Sort(nodes)
+		paths, err := null.pathsFrom(ctx, nodes)
+		if err != nil {
+			return nullPoint{}, err
+		}
+		clustering, err := null.Clustering(ctx)
+		return nullPoint{pointOf(paths, clustering, low), paths.reached / paths.pairs}, err
+	}
+}

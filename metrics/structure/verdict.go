@@ -1,0 +1,70 @@
+package structure
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Verdict says what kind of graph something is.
+type Verdict string
+
+// The verdicts.
+const (
+	IsSmallWorld  Verdict = "small-world"
+	LatticeLike   Verdict = "lattice-like"
+	RandomLike    Verdict = "random-like"
+	NotSmallWorld Verdict = "not small-world"
+	Undetermined  Verdict = "undetermined"
+)
+
+// Verdict judges the graph, and gives the reason in a sentence. The first of
+// these that applies decides:
+//
+//  1. No edges, or under 4 nodes in the largest component: undetermined.
+//  2. No triangles: not small-world.
+//  3. Fewer than 3 nulls, or frozen ones: undetermined.
+//  4. Lambda over 2.5: lattice-like. A small lattice cannot reach that, so also
+//     lambda of 1.2 or more with L at least 80% of the way from the random
+//     nulls' to the lattice's.
+//  5. No triangle in any null: undetermined.
+//  6. Gamma of 1.2 or more, and C over 3 null SDs above C_rand: small-world.
+//  7. Otherwise random-like.
+//
+// Omega and phi describe and do not decide: their usual cut-offs reject C. elegans.
+func (s *SmallWorld) Verdict() (verdict Verdict, reason string) {
+	const fewestNulls = 3
+	switch err := s.comparable(); {
+	case !s.tooSmall && !s.Clustering.HasTriangles():
+		return NotSmallWorld, "The graph has no triangles, so its clustering is 0."
+	case err != nil:
+		return Undetermined, fmt.Sprintf("There is nothing to compare with: %v.", err)
+	case s.Observed.C == 0:
+		return NotSmallWorld, "The largest component has no triangles, so its clustering is 0."
+	case len(s.Random) < fewestNulls:
+		return Undetermined, fmt.Sprintf("A verdict needs at least %d nulls, not %d.", fewestNulls, len(s.Random))
+	}
+	return s.judge(Centre(s.Random), Centre(s.Lattice))
+}
+
+func (s *SmallWorld) judge(random, lattice Point) (Verdict, string) {
+	longer := s.Observed.L / random.L
+	towards, _ := towardsLattice(s.Observed, random, lattice)
+	if longer > 2.5 || longer >= 1.2 && towards >= 0.8 {
+		return LatticeLike, fmt.Sprintf("Paths are %.2f times as long as in %s nulls, and %.2f times as long as in a ring lattice.",
+			longer, s.Null, s.Observed.L/lattice.L)
+	}
+	clustered, err := gamma(s.Observed, random, lattice)
+	if err != nil {
+		return Undetermined, fmt.Sprintf("None of the %d nulls has a triangle, so more are needed to judge the clustering.", len(s.Random))
+	}
+	nullC, _ := Split(s.Random)
+	compared := fmt.Sprintf("Clustering is %.2f times that of %s nulls", clustered, s.Null)
+	switch {
+	case clustered < 1.2:
+		return RandomLike, compared + ", short of the 1.2 that a small world needs."
+	case s.Observed.C <= random.C+3*stat.StdDev(nullC, nil):
+		return RandomLike, compared + ", which is within 3 standard deviations of them."
+	}
+	return IsSmallWorld, fmt.Sprintf("%s, while paths are only %.2f times as long.", compared, longer)
+}
