@@ -2,6 +2,7 @@ package structure
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"bionic/metrics"
 )
@@ -153,5 +154,12 @@ func allNodes(n int) []int32 {
 	for i := range nodes {
 		nodes[i] = int32(i)
 	}
+	return nodes
+}
+
+// shuffled returns allNodes(n) in a random order.
+func shuffled(n int, rng *rand.Rand) []int32 {
+	nodes := allNodes(n)
+	rng.Shuffle(n, func(i, j int) { nodes[i], nodes[j] = nodes[j], nodes[i] })
 	return nodes
 }

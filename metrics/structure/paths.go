@@ -3,7 +3,6 @@ package structure
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -66,22 +65,11 @@ func (v *View) pathsFrom(ctx context.Context, sources []int32) (Paths, error) {
 	return v.plainSearch(sources).run(ctx)
 }
 
-// randomNodes draws up to count distinct nodes.
-func (v *View) randomNodes(count int, rng *rand.Rand) []int32 {
-	nodes := allNodes(v.Nodes())
-	count = max(0, min(count, len(nodes)))
-	for i := range count {
-		j := i + rng.IntN(len(nodes)-i)
-		nodes[i], nodes[j] = nodes[j], nodes[i]
-	}
-	return nodes[:count]
-}
-
 // SamplePaths estimates [View.Paths] from the paths that leave the given number
 // of random nodes. The standard error is that of the length, from the spread
 // among 16 groups of the sources; it is 0 if fewer than two groups have a path.
 func (v *View) SamplePaths(ctx context.Context, sources int, seed uint64) (p Paths, standardError float64, err error) {
-	nodes := v.randomNodes(sources, parallel.Rand(seed, 0))
+	nodes := shuffled(v.Nodes(), parallel.Rand(seed, 0))[:max(0, min(sources, v.Nodes()))]
 	groups := make([]Paths, min(16, len(nodes)))
 	task := progress.Start(ctx, "sampled paths", len(groups))
 	defer task.End()

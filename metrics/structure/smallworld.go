@@ -158,7 +158,7 @@ type nullPoint struct {
 
 func nullMeasure(sources int, low LowDegree) func(context.Context, *View, *rand.Rand) (nullPoint, error) {
 	return func(ctx context.Context, null *View, rng *rand.Rand) (nullPoint, error) {
-		nodes := null.randomNodes(sources, rng)
+		nodes := shuffled(null.Nodes(), rng)[:sources]
 		slices.Sort(nodes)
 		paths, err := null.pathsFrom(ctx, nodes)
 		if err != nil {
