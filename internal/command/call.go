@@ -1,10 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"bionic/internal/refuse"
@@ -22,6 +24,7 @@ type Call struct {
 	Loader  *target.Loader
 
 	given   Given
+	mu      sync.Mutex
 	origin  target.Origin
 	reading time.Duration
 }
@@ -65,11 +68,12 @@ func (c *Call) Seed() uint64 {
 func (c *Call) Paper() bool { return c.Params[Convention.Name] == "paper" }
 
 // Part runs another command as part of this one. It passes on the options that
-// the user gave and the other command takes; extra overrides them.
+// the user gave and the other command takes; extra overrides them. Several
+// parts may run at once.
 func (c *Call) Part(ctx context.Context, other *Command, of target.Target, extra Given) (*result.Result, error) {
 	given := Given{}
 	for _, option := range other.Options {
-		if c.Has(option.Name) && !option.Output {
+		if c.Has(option.Name) && (!option.Output || option.Name == Timing.Name) {
 			given[option.Name] = c.given[option.Name]
 		}
 	}
@@ -78,7 +82,12 @@ func (c *Call) Part(ctx context.Context, other *Command, of target.Target, extra
 	if err != nil {
 		return nil, err
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.origin.Merge(target.Origin{Inputs: part.Provenance.Inputs})
+	if part.Timing != nil {
+		c.reading += time.Duration(part.Timing.Read * float64(time.Second))
+	}
 	return part, nil
 }
 
@@ -108,10 +117,15 @@ func (c *Call) finish(r *result.Result, elapsed time.Duration) {
 	maps.Copy(settings, c.origin.Settings)
 	maps.Copy(settings, r.Settings)
 	r.Settings = settings
+	// Parts that ran at once came in no fixed order.
+	slices.SortFunc(c.origin.Inputs, func(a, b result.Input) int {
+		return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+	})
 	r.Provenance = &result.Provenance{
 		Format: result.Version, Version: Version(), Arguments: c.words(), Seed: c.Seed(), Inputs: c.origin.Inputs,
 	}
 	if c.Params[Timing.Name] == true {
-		r.Timing = &result.Timing{Read: c.reading.Seconds(), Compute: (elapsed - c.reading).Seconds()}
+		reading := min(c.reading, elapsed)
+		r.Timing = &result.Timing{Read: reading.Seconds(), Compute: (elapsed - reading).Seconds()}
 	}
 }

@@ -89,6 +89,8 @@ func (c *Command) Execute(ctx context.Context, loader *target.Loader, args []tar
 	if err != nil {
 		return nil, err
 	}
+	ctx, end := context.WithCancel(ctx) // which gives back any system that the command opened
+	defer end()
 	start := time.Now()
 	r, err := c.Run(ctx, call)
 	if err != nil {

@@ -3,12 +3,12 @@
 package target
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"bionic/internal/result"
 	"bionic/metrics"
+	"bionic/sdk"
 )
 
 // Target is one thing to measure.
@@ -41,8 +41,28 @@ func (l Lacks) Error() string { return string(l) }
 
 // Options say how a target is read or run.
 type Options struct {
-	Seed    uint64
+	Seed uint64
+
+	// Data names the set that a model learns from; empty is builtin.
+	Data string
+	// ByNeuron asks for a node or a trace for every neuron, not every unit.
+	ByNeuron bool
+	// Trained asks for a model's graph after learning.
 	Trained bool
+	// Full runs a model to the end of its default schedule and tests it, where
+	// otherwise it runs on its short budget.
+	Full    bool
+	Samples int
+	Stimuli []sdk.Stimulus
+
+	// Variable, As and Channels settle what a file leaves open.
+	Variable, As, Channels string
+
+	// Record chooses channels, Range (unless zero) samples, and Rate (unless 0)
+	// replaces the source's.
+	Record []string
+	Range  metrics.Span
+	Rate   float64
 }
 
 // Origin says where a graph or traces came from, and how they were read.
@@ -71,32 +91,4 @@ func (o *Origin) Merge(other Origin) {
 			o.Inputs = append(o.Inputs, input)
 		}
 	}
-}
-
-// Loader loads targets and remembers the latest, so that a model measured twice
-// is trained once. The zero value is ready, and safe for concurrent use.
-type Loader struct{}
-
-// Graph returns a target's graph.
-func (l *Loader) Graph(_ context.Context, t Target, _ Options) (*metrics.Graph, Origin, error) {
-	if t.Graph == nil {
-		return nil, Origin{}, Lacks(t.Name + " has no graph")
-	}
-	return t.Graph, Origin{}, nil
-}
-
-// Traces returns a target's traces.
-func (l *Loader) Traces(_ context.Context, t Target, _ Options) (*metrics.Traces, Origin, error) {
-	if t.Traces == nil {
-		return nil, Origin{}, Lacks(t.Name + " has no traces")
-	}
-	return t.Traces, Origin{}, nil
-}
-
-// System returns a target as a runnable system, which lasts until ctx ends.
-func (l *Loader) System(_ context.Context, t Target, _ Options) (*metrics.System, Origin, error) {
-	if t.System == nil {
-		return nil, Origin{}, Lacks(t.Name + " cannot be run from a chosen state")
-	}
-	return t.System, Origin{}, nil
 }

@@ -1,0 +1,127 @@
+// Package host finds model plugins and keeps their processes.
+package host
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"bionic/internal/refuse"
+	"bionic/sdk"
+	"bionic/sdk/client"
+)
+
+// linger is how long an idle plugin is kept for the next call.
+const linger = 30 * time.Second
+
+// Host lends out plugin processes, one a call. A process that served its call
+// well is used again; after any other ending it is killed, since nobody knows
+// what it is still doing. The zero value is ready, and safe for concurrent use.
+type Host struct {
+	mu   sync.Mutex
+	idle []*idler
+}
+
+type idler struct {
+	program string
+	plugin  *client.Plugin
+}
+
+// Use calls use with a running plugin of the program. A request that the model
+// refuses comes back as the user's to mend.
+func (h *Host) Use(ctx context.Context, program Program, use func(*client.Plugin) error) error {
+	plugin, err := h.Borrow(ctx, program)
+	if err != nil {
+		return err
+	}
+	err = Blame(use(plugin))
+	h.Return(program, plugin, err == nil || refuse.Is(err))
+	return err
+}
+
+// Blame marks a request that a model refused as the user's to mend.
+func Blame(err error) error {
+	if errors.As(err, new(sdk.InvalidError)) {
+		return refuse.Input("%w", err)
+	}
+	return err
+}
+
+// Borrow returns a running plugin of the program, for [Host.Return].
+func (h *Host) Borrow(ctx context.Context, program Program) (*client.Plugin, error) {
+	for {
+		plugin := h.take(func(i *idler) bool { return i.program == program.Key })
+		if plugin == nil {
+			break
+		}
+		if plugin.Alive() {
+			return plugin, nil
+		}
+		plugin.Close()
+	}
+	config, err := program.Config()
+	if err != nil {
+		return nil, err
+	}
+	return client.Launch(ctx, config)
+}
+
+// Return takes a plugin back, to keep if it is sound.
+func (h *Host) Return(program Program, plugin *client.Plugin, sound bool) {
+	if !sound {
+		plugin.Close()
+		return
+	}
+	returned := &idler{program.Key, plugin}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.idle = append(h.idle, returned)
+	time.AfterFunc(linger, func() {
+		if plugin := h.take(func(i *idler) bool { return i == returned }); plugin != nil {
+			plugin.Close()
+		}
+	})
+}
+
+// Close ends the idle plugins.
+func (h *Host) Close() {
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	for {
+		plugin := h.take(func(*idler) bool { return true })
+		if plugin == nil {
+			return
+		}
+		closing.Go(plugin.Close)
+	}
+}
+
+func (h *Host) take(match func(*idler) bool) *client.Plugin {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	i := slices.IndexFunc(h.idle, match)
+	if i < 0 {
+		return nil
+	}
+	taken := h.idle[i]
+	h.idle = slices.Delete(h.idle, i, i+1)
+	plugin := taken.plugin
+	taken.plugin = nil // its timer holds it for a while yet
+	return plugin
+}
+
+// Config says how to start the program.
+func (p Program) Config() (client.Config, error) {
+	config := client.Config{Name: p.Name, Command: p.Command, Env: p.Env, Output: os.Stderr}
+	if text := os.Getenv("BIONIC_PLUGIN_TIMEOUT"); text != "" {
+		patience, err := time.ParseDuration(text)
+		if err != nil || patience <= 0 {
+			return config, refuse.Input("BIONIC_PLUGIN_TIMEOUT is %q; give a time such as 90s or 10m", text)
+		}
+		config.Patience = patience
+	}
+	return config, nil
+}

@@ -1,0 +1,257 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"bionic/internal/dataset"
+	"bionic/internal/fingerprint"
+	"bionic/internal/host"
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/metrics"
+	"bionic/sdk"
+	"bionic/sdk/client"
+)
+
+// model is a target that a plugin serves.
+type model struct {
+	loader  *Loader
+	program host.Program
+	given   map[string]string
+	options Options
+	// file, if set, is the file that the plugin reads the model from.
+	file string
+}
+
+// Models returns the names of the built-in and the registered models.
+func (l *Loader) Models() []string {
+	names, _ := host.Names() // a damaged registry is reported when a name is looked up in it
+	return names
+}
+
+// Describe returns what a model says of itself. The name may have parameters.
+func (l *Loader) Describe(ctx context.Context, name string) (client.Description, error) {
+	m, err := l.needModel(name, Options{})
+	if err != nil {
+		return client.Description{}, err
+	}
+	return m.describe(ctx)
+}
+
+// Dataset returns the image set of that name: builtin, orl or a path.
+func (l *Loader) Dataset(ctx context.Context, name string) (*dataset.Set, error) {
+	name, stamp := cmp.Or(name, "builtin"), ""
+	if _, err := os.Stat(name); err == nil {
+		stamp = fingerprint.Stamp(name)
+	}
+	return remember(ctx, &l.cache, key("data", name, stamp), func() (*dataset.Set, int, error) {
+		set, err := dataset.Load(ctx, name)
+		if err != nil {
+			return nil, 0, err
+		}
+		return set, len(set.Train.Pixels) + len(set.Test.Pixels), nil
+	})
+}
+
+func (l *Loader) needModel(spec string, o Options) (*model, error) {
+	m, err := l.findModel(spec, o)
+	if m == nil && err == nil {
+		name, _ := splitSpec(spec)
+		err = refuse.Unknown("model", name, l.Models())
+	}
+	return m, err
+}
+
+// findModel returns nil if the spec names no model.
+func (l *Loader) findModel(spec string, o Options) (*model, error) {
+	name, params := splitSpec(spec)
+	if _, err := os.Stat(spec); err == nil {
+		name, params = spec, "" // a file's own name may have a colon
+	}
+	m := &model{loader: l, options: o}
+	if strings.HasSuffix(strings.ToLower(name), ".onnx") {
+		m.file, name = name, "onnx"
+	}
+	program, found, err := host.Named(name)
+	if !found && err == nil {
+		program, found, err = host.At(name)
+	}
+	if !found || err != nil {
+		return nil, err
+	}
+	m.program = program
+	if m.given, err = parseParams(name, params); err == nil && m.file != "" {
+		m.given["file"] = m.file
+	}
+	return m, err
+}
+
+func (m *model) describe(ctx context.Context) (client.Description, error) {
+	return remember(ctx, &m.loader.cache, key("description", m.program.Key), func() (d client.Description, _ int, err error) {
+		err = m.loader.host.Use(ctx, m.program, func(plugin *client.Plugin) error {
+			d = plugin.Description
+			return nil
+		})
+		return d, 0, err
+	})
+}
+
+// params checks the given parameters, and fills in the rest.
+func (m *model) params(d client.Description) (sdk.Params, error) {
+	declared := slices.Clone(d.Params)
+	names := make([]string, len(declared))
+	for i, p := range declared {
+		if names[i] = p.Name; p.Quick != nil && !m.options.Full {
+			declared[i].Default = p.Quick
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.given)) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%s: %w", m.program.Name, refuse.Unknown("parameter", name, names))
+		}
+	}
+	params, err := sdk.Resolve(declared, m.given)
+	if err != nil {
+		return nil, refuse.Input("%s: %w", m.program.Name, err)
+	}
+	return params, nil
+}
+
+func (m *model) offer(ctx context.Context, _ *Origin) (Offer, error) {
+	d, err := m.describe(ctx)
+	if err == nil {
+		_, err = m.params(d)
+	}
+	return Offer{Graph: true, Traces: d.Runs}, err
+}
+
+// request builds what is sent to the plugin, and returns with it a key that
+// stands for the plugin and all of the request. Running says whether the model
+// will run, or only draw its graph.
+func (m *model) request(ctx context.Context, running bool, origin *Origin) (*sdk.Request, string, error) {
+	d, err := m.describe(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	o := m.options
+	req := &sdk.Request{Seed: o.Seed, ByNeuron: o.ByNeuron, MemoryLimit: refuse.MemoryLimit()}
+	if req.Params, err = m.params(d); err != nil {
+		return nil, "", err
+	}
+	if running {
+		req.Record, req.Samples, req.Stimuli, req.Test = o.Record, o.Samples, o.Stimuli, o.Full
+		m.noteBudget(d, origin)
+	}
+	if err := m.credit(ctx, d, req.Params, origin); err != nil {
+		return nil, "", err
+	}
+	var data *dataset.Set
+	if d.ShapedByData || d.UsesData && running {
+		if data, err = m.loader.Dataset(ctx, o.Data); err != nil {
+			return nil, "", err
+		}
+		origin.Settings["data"] = data.Name
+		origin.Notes = append(origin.Notes, data.Notes...)
+		origin.Inputs = append(origin.Inputs, result.Input{Kind: "data", Name: data.Name, SHA256: data.SHA256})
+	}
+	identity := key(m.program.Key, *req, origin.Inputs)
+	if data != nil {
+		req.Data = &data.Dataset
+	}
+	return req, identity, nil
+}
+
+// noteBudget states the short budget, where one is used.
+func (m *model) noteBudget(d client.Description, origin *Origin) {
+	var quick, full []string
+	for _, p := range d.Params {
+		if _, given := m.given[p.Name]; p.Quick != nil && !given && !m.options.Full {
+			quick = append(quick, p.Name+"="+sdk.Format(p.Quick))
+			full = append(full, p.Name+"="+sdk.Format(p.Default))
+		}
+	}
+	if quick != nil {
+		origin.Notes = append(origin.Notes, fmt.Sprintf("%s ran on a short budget, %s; `run` uses %s",
+			m.program.Name, strings.Join(quick, ","), strings.Join(full, ",")))
+	}
+}
+
+// credit records the plugin, its parameters and its file in origin.
+func (m *model) credit(ctx context.Context, d client.Description, params sdk.Params, origin *Origin) (err error) {
+	plugin := result.Input{Kind: "plugin", Name: m.program.Name, Version: d.Version, Parameters: map[string]string{}}
+	for name, value := range params {
+		plugin.Parameters[name] = sdk.Format(value)
+	}
+	if plugin.SHA256, err = m.loader.checksum(ctx, m.program.File); err != nil {
+		return err
+	}
+	origin.Inputs = append(origin.Inputs, plugin)
+	origin.Settings["model"] = Spec(m.program.Name, plugin.Parameters)
+	if file := m.given["file"]; m.program.Name == "onnx" && file != "" {
+		sum, err := m.loader.checksum(ctx, file)
+		if err != nil {
+			return refuse.Input("%w", err)
+		}
+		origin.Inputs = append(origin.Inputs, result.Input{Kind: "file", Name: file, SHA256: sum})
+	}
+	return nil
+}
+
+func (l *Loader) checksum(ctx context.Context, path string) (string, error) {
+	return remember(ctx, &l.cache, key("checksum", fingerprint.Stamp(path)), func() (string, int, error) {
+		sum, err := fingerprint.SHA256(ctx, path)
+		return sum, 0, err
+	})
+}
+
+func (m *model) graph(ctx context.Context, origin *Origin) (*metrics.Graph, error) {
+	d, err := m.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if m.options.Trained && d.Runs {
+		run, err := m.run(ctx, origin)
+		if err != nil {
+			return nil, err
+		}
+		return run.Graph, nil
+	}
+	return m.untrainedGraph(ctx, origin)
+}
+
+func (m *model) untrainedGraph(ctx context.Context, origin *Origin) (*metrics.Graph, error) {
+	req, identity, err := m.request(ctx, false, origin)
+	if err != nil {
+		return nil, err
+	}
+	return remember(ctx, &m.loader.cache, key("graph", identity), func() (graph *metrics.Graph, _ int, err error) {
+		err = m.loader.host.Use(ctx, m.program, func(plugin *client.Plugin) error {
+			streamed, err := plugin.Graph(ctx, req)
+			if err == nil {
+				graph = unpack(streamed)
+			}
+			return err
+		})
+		return graph, graphBytes(graph), err
+	})
+}
+
+func unpack(streamed *client.Graph) *metrics.Graph {
+	graph := &metrics.Graph{
+		Nodes: streamed.Nodes, Edges: make([]metrics.Edge, 0, streamed.Edges), Labels: streamed.Labels,
+		Directed: !streamed.Undirected, Weighted: streamed.Weighted, NodeKind: cmp.Or(streamed.NodeKind, "neuron"),
+	}
+	for _, layer := range streamed.Layers {
+		graph.Layers = append(graph.Layers, metrics.Layer(layer))
+	}
+	streamed.Visit(func(from, to int32, weight float64) {
+		graph.Edges = append(graph.Edges, metrics.Edge{From: from, To: to, Weight: weight})
+	})
+	return graph
+}

@@ -1,0 +1,162 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"bionic/internal/host"
+	"bionic/internal/progress"
+	"bionic/internal/refuse"
+	"bionic/metrics"
+	"bionic/sdk"
+	"bionic/sdk/client"
+)
+
+// Run is what a model reported as it trained or was simulated.
+type Run struct {
+	Traces  *metrics.Traces
+	Scalars []client.Scalar
+	// Graph is the network after the run, if [Options.Trained] asked for it.
+	Graph *metrics.Graph
+}
+
+// Run trains or simulates a model.
+func (l *Loader) Run(ctx context.Context, t Target, o Options) (*Run, Origin, error) {
+	origin := Origin{Settings: map[string]any{}}
+	m, err := l.needModel(t.Name, o)
+	if err != nil {
+		return nil, origin, err
+	}
+	run, err := m.run(ctx, &origin)
+	return run, origin, err
+}
+
+func (m *model) traces(ctx context.Context, origin *Origin) (*metrics.Traces, error) {
+	run, err := m.run(ctx, origin)
+	if err != nil {
+		return nil, err
+	}
+	if run.Traces.Samples() == 0 {
+		return nil, refuse.Input("%w", Lacks(m.program.Name+" ran, but recorded no samples"))
+	}
+	return run.Traces, nil
+}
+
+func (m *model) run(ctx context.Context, origin *Origin) (*Run, error) {
+	recording, err := m.record(ctx, origin)
+	if err != nil {
+		return nil, err
+	}
+	o := m.options
+	run := &Run{Scalars: recording.Scalars, Traces: &metrics.Traces{
+		Channels: recording.Channels, Names: recording.Names,
+		Clock: metrics.Clock(recording.Clock), Rate: recording.Rate, Unit: recording.Unit,
+	}}
+	for _, stimulus := range o.Stimuli {
+		if stimulus.From >= recording.Samples {
+			return nil, refuse.Input("the stimulus begins at sample %d, and %s recorded %d; ask for more with --samples",
+				stimulus.From+1, m.program.Name, recording.Samples)
+		}
+		run.Traces.Stimuli = append(run.Traces.Stimuli, metrics.Span{From: stimulus.From, To: min(stimulus.To, recording.Samples)})
+	}
+	if o.Samples > 0 && o.Samples != recording.Samples {
+		origin.Notes = append(origin.Notes, fmt.Sprintf("%s recorded %d samples, and not the %d asked for: its own parameters set its length",
+			m.program.Name, recording.Samples, o.Samples))
+	}
+	switch {
+	case !o.Trained:
+	case recording.Graph != nil:
+		run.Graph = unpack(recording.Graph)
+	default: // it does not learn
+		run.Graph, err = m.untrainedGraph(ctx, &Origin{Settings: map[string]any{}})
+	}
+	return run, err
+}
+
+func (m *model) record(ctx context.Context, origin *Origin) (*client.Recording, error) {
+	d, err := m.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !d.Runs {
+		return nil, refuse.Input("%w", Lacks(cmp.Or(m.file, m.program.Name)+" gives structure only: it cannot be run, so it has no traces"))
+	}
+	req, identity, err := m.request(ctx, true, origin)
+	if err != nil {
+		return nil, err
+	}
+	// The trained graph by unit is small, and having it spares a second training.
+	withGraph := m.options.Trained || !m.options.ByNeuron
+	return remember(ctx, &m.loader.cache, key("run", identity, withGraph), func() (recording *client.Recording, bytes int, err error) {
+		err = m.loader.host.Use(ctx, m.program, func(plugin *client.Plugin) (err error) {
+			recording, err = runShown(ctx, m.program.Name, plugin, req, withGraph)
+			return err
+		})
+		if err != nil {
+			return nil, 0, err
+		}
+		if recording.Graph != nil {
+			bytes = 16 * recording.Graph.Edges
+		}
+		return recording, bytes + 8*recording.Samples*len(recording.Names), nil
+	})
+}
+
+// runShown runs a plugin with a progress task for each of its stages.
+func runShown(ctx context.Context, name string, plugin *client.Plugin, req *sdk.Request, withGraph bool) (*client.Recording, error) {
+	task, current := progress.Start(ctx, name, 0), ""
+	defer func() { task.End() }()
+	return plugin.Run(ctx, req, client.RunOptions{
+		TrainedGraph: withGraph,
+		Progress: func(stage string, done, total int) {
+			if stage != current {
+				task.End()
+				task, current = progress.Start(ctx, name+": "+stage, total), stage
+			}
+			task.Set(done, total)
+		},
+		Scalar: func(name string, value float64) {
+			if name == "loss" {
+				task.Loss(value)
+			}
+		},
+	})
+}
+
+func (m *model) system(ctx context.Context, origin *Origin) (*metrics.System, error) {
+	d, err := m.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !d.Advances {
+		return nil, lacksSystem(cmp.Or(m.file, m.program.Name))
+	}
+	req, _, err := m.request(ctx, true, origin)
+	if err != nil {
+		return nil, err
+	}
+	plugin, err := m.loader.host.Borrow(ctx, m.program)
+	if err != nil {
+		return nil, err
+	}
+	remote, err := plugin.System(ctx, req)
+	if err != nil {
+		plugin.Close()
+		return nil, host.Blame(err)
+	}
+	// The plugin is unsound from the start of a call until that call ends well.
+	var unsound atomic.Bool
+	context.AfterFunc(ctx, func() { m.loader.host.Return(m.program, plugin, !unsound.Load()) })
+	return &metrics.System{
+		State: remote.State, Clock: metrics.Clock(remote.Clock), Rate: remote.Rate,
+		Steps: remote.Steps, Interval: remote.Interval, Float32: remote.Float32,
+		Advance: func(ctx context.Context, states [][]float64, from, steps int) error {
+			unsound.Store(true)
+			err := remote.Advance(ctx, states, from, steps)
+			unsound.Store(err != nil)
+			return host.Blame(err)
+		},
+	}, nil
+}
