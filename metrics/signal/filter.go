@@ -99,5 +99,5 @@ func (f *BandPass) Settling(limit int) int {
 	for last > 0 && cmplx.Abs(envelope[last]) < 0.01*cmplx.Abs(envelope[0]) {
 		last--
 	}
-	return min(last+1, limit)
+	return min(last, limit)
 }

@@ -1,39 +1,45 @@
 package signal
 
-import "gonum.org/v1/gonum/dsp/fourier"
+import (
+	"slices"
 
-// transform returns bins 0 to n/2 of the Fourier transform of x.
-func transform(x []float64) []complex128 {
-	return fourier.NewFFT(len(x)).Coefficients(nil, x)
+	"gonum.org/v1/gonum/floats"
+
+	"bionic/internal/numerics"
+)
+
+// transform returns the Fourier transform of x, padded with zeros to length n.
+func transform(x []float64, n int) (re, im []float64) {
+	re, im = make([]float64, n), make([]float64, n)
+	copy(re, x)
+	numerics.FFT(re, im)
+	return re, im
 }
 
-// invert undoes transform.
-func invert(bins []complex128, n int) []float64 {
-	x := fourier.NewFFT(n).Sequence(nil, bins)
-	for i := range x {
-		x[i] /= float64(n)
+// invert returns the real part of the inverse transform, in re's memory.
+func invert(re, im []float64) []float64 {
+	numerics.FFT(im, re)
+	floats.Scale(1/float64(len(re)), re)
+	return re
+}
+
+// mirror returns the bin of frequency -k in a transform of length n.
+func mirror(k, n int) int {
+	if k == 0 {
+		return 0
 	}
-	return x
+	return n - k
 }
 
 // Analytic returns the analytic signal x + iH(x), H the Hilbert transform
 // (Marple 1999, IEEE Trans. Signal Process. 47, 2600), as scipy.signal.hilbert
 // does. Its angle is a phase only where x oscillates about 0 in a narrow band.
 func Analytic(x []float64) []complex128 {
-	if len(x) == 0 {
-		return nil
-	}
-	bins := transform(x)
-	for k := range bins {
-		bins[k] *= -1i
-	}
-	bins[0] = 0
-	if len(x)%2 == 0 {
-		bins[len(x)/2] = 0
-	}
+	h := slices.Clone(x)
+	numerics.Hilbert(h, make([]float64, len(x)))
 	z := make([]complex128, len(x))
-	for i, h := range invert(bins, len(x)) {
-		z[i] = complex(x[i], h)
+	for i := range z {
+		z[i] = complex(x[i], h[i])
 	}
 	return z
 }

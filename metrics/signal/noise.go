@@ -34,12 +34,13 @@ func PowerLawNoise(n int, exponent float64, rng *rand.Rand) []float64 {
 	if n < 2 {
 		return make([]float64, n)
 	}
-	bins := transform(WhiteNoise(n, rng))
-	bins[0] = 0
-	for k := 1; k < len(bins); k++ {
-		bins[k] *= complex(math.Pow(float64(k), -exponent/2), 0)
+	re, im := transform(WhiteNoise(n, rng), n)
+	re[0] = 0
+	for k := 1; k < n; k++ {
+		gain := math.Pow(float64(min(k, n-k)), -exponent/2)
+		re[k], im[k] = gain*re[k], gain*im[k]
 	}
-	x := invert(bins, n)
+	x := invert(re, im)
 	floats.Scale(math.Sqrt(float64(n))/floats.Norm(x, 2), x)
 	return x
 }

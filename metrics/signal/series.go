@@ -22,7 +22,7 @@ func CheckFinite(x []float64) error {
 }
 
 // Constant reports whether x is empty or varies by no more than rounding does:
-// its range is at most 1e-14 of its largest magnitude.
+// no sample differs from the first by more than 1e-14 of it.
 func Constant(x []float64) bool {
 	if len(x) == 0 {
 		return true

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"bionic/internal/numerics"
 	"bionic/metrics"
 )
 
@@ -43,16 +44,27 @@ func averagedSpectrum(x []float64, rate float64, window []float64) Spectrum {
 		return Spectrum{}
 	}
 	s := Spectrum{make([]float64, n/2+1), make([]float64, n/2+1)}
-	segments := 0.0
-	for from := 0; from+n <= len(x); from += n - n/2 {
-		piece := Demean(x[from : from+n])
-		floats.Mul(piece, window)
-		for k, c := range transform(piece) {
-			s.Power[k] += real(c)*real(c) + imag(c)*imag(c)
+	hop := n - n/2
+	segments := (len(x)-n)/hop + 1
+	re, im := make([]float64, n), make([]float64, n)
+	load := func(piece []float64, segment int) {
+		if clear(piece); segment < segments {
+			copy(piece, x[segment*hop:])
+			floats.AddConst(-floats.Sum(piece)/float64(n), piece)
+			floats.Mul(piece, window)
 		}
-		segments++
 	}
-	floats.Scale(1/(segments*rate*floats.Dot(window, window)), s.Power)
+	// One transform takes two real segments: its powers at k and -k add up to twice theirs.
+	for segment := 0; segment < segments; segment += 2 {
+		load(re, segment)
+		load(im, segment+1)
+		numerics.FFT(re, im)
+		for k := range s.Power {
+			j := mirror(k, n)
+			s.Power[k] += re[k]*re[k] + im[k]*im[k] + re[j]*re[j] + im[j]*im[j]
+		}
+	}
+	floats.Scale(1/(2*float64(segments)*rate*floats.Dot(window, window)), s.Power)
 	for k := range s.Power {
 		s.Frequencies[k] = float64(k) * rate / float64(n)
 		if k > 0 && 2*k < n {
@@ -78,15 +90,11 @@ func Autocorrelation(x []float64, maxLag int) ([]float64, error) {
 		return nil, err
 	}
 	maxLag = min(maxLag, len(x)-1)
-	n := 2
-	for n < len(x)+maxLag {
-		n *= 2
+	re, im := transform(y, numerics.FastLength(len(x)+maxLag))
+	for k := range re {
+		re[k], im[k] = re[k]*re[k]+im[k]*im[k], 0
 	}
-	bins := transform(append(y, make([]float64, n-len(y))...))
-	for k, c := range bins {
-		bins[k] = complex(real(c)*real(c)+imag(c)*imag(c), 0)
-	}
-	r := invert(bins, n)[:maxLag+1]
+	r := invert(re, im)[:maxLag+1]
 	floats.Scale(1/r[0], r)
 	return r, nil
 }
