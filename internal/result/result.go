@@ -17,8 +17,11 @@ type Result struct {
 	Command string `json:"command"`
 	Target  string `json:"target,omitempty"`
 	// Verdict is one of the command's fixed words, and Reason one sentence for it.
-	Verdict  string   `json:"verdict,omitempty"`
-	Reason   string   `json:"reason,omitempty"`
+	Verdict string `json:"verdict,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	// Failure, if set, says that a check did not pass. The result is shown, and
+	// then the command fails with this message.
+	Failure  string   `json:"failure,omitempty"`
 	Measures Measures `json:"measures"`
 	// Settings are those used, whether the user chose them or we did.
 	Settings map[string]any `json:"settings"`

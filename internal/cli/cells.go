@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"bionic/internal/command"
+	"bionic/internal/target"
+)
+
+// Script declares `bionic script`. It is no magic, so it has no Run.
+var Script = &command.Command{
+	Name:    "script",
+	Summary: "Run a file of cell text without Jupyter",
+	Help:    "The file holds magics and Starlark, as a notebook's cells do.",
+	Example: "script study.star",
+	Args:    command.Args{Name: "FILE", Min: 1, Max: 1},
+}
+
+func (a *app) script() *cobra.Command {
+	return a.leaf(Script, func(ctx context.Context, args []target.Target, given command.Given) error {
+		if _, err := Script.Prepare(a.loader, args, given); err != nil {
+			return err
+		}
+		return errors.ErrUnsupported
+	})
+}
+
+// kernel is what the kernelspec starts.
+func (a *app) kernel() *cobra.Command {
+	return &cobra.Command{
+		Use: "run CONNECTION_FILE", Hidden: true, Args: cobra.MinimumNArgs(1), DisableFlagParsing: true,
+		RunE: func(c *cobra.Command, args []string) error {
+			return errors.ErrUnsupported
+		},
+	}
+}

@@ -1,0 +1,65 @@
+// Package run is the command that trains or simulates a model.
+package run
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"bionic/internal/command"
+	"bionic/internal/figure"
+	"bionic/internal/formats"
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/sdk"
+)
+
+// Command is `bionic run`.
+var Command = &command.Command{
+	Name:    "run",
+	Summary: "Train or simulate a model, and test it on held-out images",
+	Help: `The model runs its full schedule. Set that with its parameters, such as epochs
+and batch; "bionic models NAME" lists them. The file that --out writes is a
+target for every measuring command.`,
+	Example: "run bp:epochs=50 --out bp.npz",
+	Args:    command.Args{Name: "MODEL", Min: 1, Max: 1},
+	Options: command.Join([]command.Option{
+		{
+			Param:       sdk.Param{Name: "out", Default: "", Help: "save the trained graph and the traces"},
+			Placeholder: "FILE.npz", Path: true, Output: true,
+		},
+		command.Seed, command.Data, command.Level,
+	}, command.Recording, command.Outputs),
+	Run: run,
+}
+
+func run(ctx context.Context, call *command.Call) (*result.Result, error) {
+	out := call.Text("out")
+	if out != "" && !strings.EqualFold(filepath.Ext(out), ".npz") {
+		return nil, refuse.Input("--out is %q; the graph and the traces go in one .npz file, so give it that ending", out)
+	}
+	ran, err := call.RunModel(ctx, out != "" || call.Text("level") == "unit")
+	if err != nil {
+		return nil, err
+	}
+	r := &result.Result{Graph: ran.Graph, Traces: ran.Traces}
+	for _, scalar := range ran.Scalars {
+		r.Add(result.Number(scalar.Name, "", scalar.Values[len(scalar.Values)-1]).AsKey())
+		if len(scalar.Values) > 1 {
+			r.Figures = append(r.Figures, figure.Lines{
+				Title: scalar.Name + " of " + call.Args[0].Name,
+				X:     figure.Axis{Label: "report"}, Y: figure.Axis{Label: scalar.Name},
+				Series: []figure.Series{{Y: scalar.Values}},
+			})
+		}
+	}
+	r.Add(result.Number("channels", "", len(ran.Traces.Channels)), result.Number("samples", "", ran.Traces.Samples()))
+	if ran.Traces.Samples() > 0 {
+		r.Set("clock", ran.Traces.Clock)
+		r.Figures = append(r.Figures, figure.Traces{Title: "Traces of " + call.Args[0].Name, Traces: ran.Traces})
+	}
+	if out != "" {
+		return r, formats.WriteBoth(out, ran.Graph, ran.Traces)
+	}
+	return r, nil
+}

@@ -1,0 +1,152 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"bionic/internal/result"
+)
+
+// lineWidth is the columns that text is wrapped to.
+const lineWidth = 110
+
+// JSON returns the result as one indented object and a newline.
+func JSON(r *result.Result) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(r)
+	return text.Bytes(), err
+}
+
+// Text returns the compact view of a result.
+func Text(r *result.Result) string { return newView(r, false).text() }
+
+func (v view) text() string {
+	head := v.Title
+	if v.Verdict != "" {
+		head += ": " + v.Verdict
+	}
+	blocks := []string{paragraph("", head) + paragraph("", v.Reason)}
+	for _, table := range v.Tables {
+		blocks = append(blocks, TableText(table))
+	}
+	for _, part := range v.Parts {
+		blocks = append(blocks, part.text())
+	}
+	foot := paragraph("settings: ", v.Settings)
+	for _, note := range v.Notes {
+		foot += paragraph("- ", note)
+	}
+	if foot += paragraph("timing: ", v.Timing); foot != "" {
+		blocks = append(blocks, foot)
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func paragraph(lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return lead + strings.Join(wrap(text, lineWidth-len(lead)), "\n"+strings.Repeat(" ", len(lead))) + "\n"
+}
+
+// wrap also blanks control characters, so that a label cannot steer a terminal.
+func wrap(text string, width int) []string {
+	return strings.Split(wordwrap.WrapString(oneLine(text), uint(width)), "\n")
+}
+
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// TableText lays a table out in columns, wrapping long text.
+func TableText(table *result.Table) string {
+	rows := cells(table)
+	widths := columnWidths(rows)
+	var text strings.Builder
+	text.WriteString(paragraph("", table.Title))
+	rule := make([]string, len(widths))
+	right := make([]bool, len(widths))
+	for c, width := range widths {
+		rule[c], right[c] = strings.Repeat("─", width), numeric(table, c)
+	}
+	for _, row := range slices.Insert(rows, 1, rule) {
+		wrapped, height := make([][]string, len(row)), 0
+		for c, cell := range row {
+			wrapped[c] = wrap(cell, widths[c])
+			height = max(height, len(wrapped[c]))
+		}
+		for i := range height {
+			var line strings.Builder
+			for c, lines := range wrapped {
+				width, piece := widths[c], ""
+				if i < len(lines) {
+					piece = lines[i]
+				}
+				if !right[c] {
+					width = -width
+				}
+				fmt.Fprintf(&line, "%*s  ", width, piece)
+			}
+			text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+		}
+	}
+	return text.String()
+}
+
+// cells returns the header and then the rows, in words.
+func cells(table *result.Table) [][]string {
+	rows := [][]string{slices.Clone(table.Columns)}
+	for _, row := range table.Rows {
+		words := make([]string, len(row))
+		for c, cell := range row {
+			words[c] = Cell(cell)
+		}
+		rows = append(rows, words)
+	}
+	return rows
+}
+
+// columnWidths narrows the widest columns until the table fits, but never cuts a word.
+func columnWidths(rows [][]string) []int {
+	widths, least := make([]int, len(rows[0])), make([]int, len(rows[0]))
+	for _, row := range rows {
+		for c, cell := range row {
+			widths[c] = min(max(widths[c], utf8.RuneCountInString(cell)), lineWidth)
+			for word := range strings.FieldsSeq(cell) {
+				least[c] = min(max(least[c], utf8.RuneCountInString(word)), lineWidth)
+			}
+		}
+	}
+	excess := 2*len(widths) - 2 - lineWidth
+	for _, width := range widths {
+		excess += width
+	}
+	for ; excess > 0; excess-- {
+		widest := -1
+		for c, width := range widths {
+			if width > max(least[c], 12) && (widest < 0 || width > widths[widest]) {
+				widest = c
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	return widths
+}
