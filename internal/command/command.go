@@ -24,6 +24,9 @@ type Command struct {
 	Example string
 	Args    Args
 	Options []Option
+	// OwnSeeds says that Run deals with --seeds. Otherwise it is run once a seed,
+	// and its measures are averaged.
+	OwnSeeds bool
 	Run     func(ctx context.Context, call *Call) (*result.Result, error)
 }
 
@@ -92,7 +95,12 @@ func (c *Command) Execute(ctx context.Context, loader *target.Loader, args []tar
 	ctx, end := context.WithCancel(ctx) // which gives back any system that the command opened
 	defer end()
 	start := time.Now()
-	r, err := c.Run(ctx, call)
+	var r *result.Result
+	if seeds, _ := call.Params[Seeds.Name].(int); seeds > 1 && !c.OwnSeeds {
+		r, err = call.overSeeds(ctx, seeds)
+	} else {
+		r, err = c.Run(ctx, call)
+	}
 	if err != nil {
 		return nil, err
 	}

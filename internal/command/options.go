@@ -23,6 +23,10 @@ var (
 		Param:       sdk.Param{Name: "seed", Default: 1, Max: math.Inf(1), Help: "seed of everything random"},
 		Placeholder: "N",
 	}
+	Seeds = Option{
+		Param:       sdk.Param{Name: "seeds", Default: 1, Min: 1, Max: 100_000, Help: "give means and intervals over this many seeds, from --seed up"},
+		Placeholder: "N",
+	}
 	Convention = Option{Param: sdk.Param{
 		Name: "convention", Default: "sound", Choices: []string{"sound", "paper"},
 		Help: "use the sound tests, or the 2021 paper's arithmetic",
@@ -42,7 +46,7 @@ var Outputs = []Option{JSON, Report, Save, Timing}
 
 // Sources are the options that say how any target is read.
 var Sources = []Option{
-	Seed, Data,
+	Seed, Seeds, Data,
 	{Param: sdk.Param{Name: "variable", Default: "", Help: "the array or sheet to read, in a file that holds several"}, Placeholder: "NAME"},
 	{Param: sdk.Param{
 		Name: "as", Default: "auto", Choices: []string{"auto", "graph", "traces", "edges", "matrix"},

@@ -177,8 +177,7 @@ func (m *model) noteBudget(d client.Description, origin *Origin) {
 		}
 	}
 	if quick != nil {
-		origin.Notes = append(origin.Notes, fmt.Sprintf("%s ran on a short budget, %s; `run` uses %s",
-			m.program.Name, strings.Join(quick, ","), strings.Join(full, ",")))
+		origin.Settings["budget"] = fmt.Sprintf("%s, where `run` has %s", strings.Join(quick, ","), strings.Join(full, ","))
 	}
 }
 

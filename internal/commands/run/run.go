@@ -28,7 +28,7 @@ target for every measuring command.`,
 			Param:       sdk.Param{Name: "out", Default: "", Help: "save the trained graph and the traces"},
 			Placeholder: "FILE.npz", Path: true, Output: true,
 		},
-		command.Seed, command.Data, command.Level,
+		command.Seed, command.Seeds, command.Data, command.Level,
 	}, command.Recording, command.Outputs),
 	Run: run,
 }

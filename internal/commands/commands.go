@@ -1,0 +1,22 @@
+// Package commands lists every command. Each has a package of its own below.
+package commands
+
+import (
+	"bionic/internal/command"
+	"bionic/internal/commands/chaos"
+	"bionic/internal/commands/evaluate"
+	"bionic/internal/commands/kernel"
+	"bionic/internal/commands/models"
+	"bionic/internal/commands/run"
+	"bionic/internal/commands/smallworld"
+)
+
+// All returns the commands, in the order in which help lists them.
+func All() []*command.Command {
+	return []*command.Command{
+		evaluate.Command, evaluate.Compare,
+		smallworld.Command, chaos.Command,
+		models.Command, run.Command,
+		kernel.Install, kernel.Doctor,
+	}
+}
