@@ -6,6 +6,7 @@ package plugins
 import (
 	"os"
 
+	"bionic/plugins/kiii"
 	"bionic/sdk"
 )
 
@@ -13,7 +14,7 @@ import (
 const serveCommand = "serve-model"
 
 // builtin is in the order in which the models are listed.
-var builtin = []sdk.Model{}
+var builtin = []sdk.Model{kiii.Model{}}
 
 // Names returns the names of the built-in models.
 func Names() []string {

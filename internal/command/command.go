@@ -27,7 +27,7 @@ type Command struct {
 	// OwnSeeds says that Run deals with --seeds. Otherwise it is run once a seed,
 	// and its measures are averaged.
 	OwnSeeds bool
-	Run     func(ctx context.Context, call *Call) (*result.Result, error)
+	Run      func(ctx context.Context, call *Call) (*result.Result, error)
 }
 
 // Args declares the positional arguments.
