@@ -8,6 +8,8 @@ package formats
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"bionic/metrics"
 )
 
@@ -52,9 +54,39 @@ type reader struct {
 	Options
 	// extension is in lower case, without ".gz".
 	extension string
-	notes     []string
+	// format names what the file turned out to be, such as "GraphML".
+	format string
+	notes  []string
 }
 
 func (r *reader) note(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
 }
+
+// summary says what was read, one sentence for a graph and one for traces.
+func (r *reader) summary(file *File) (sentences []string) {
+	if g := file.Graph; g != nil {
+		direction, weights := "undirected", "unweighted"
+		if g.Directed {
+			direction = "directed"
+		}
+		if g.Weighted {
+			weights = "weighted"
+		}
+		sentences = append(sentences, fmt.Sprintf("Read as %s: %s and %s, %s, %s.",
+			r.format, count(g.Nodes, "node"), count(len(g.Edges), "edge"), direction, weights))
+	}
+	if t := file.Traces; t != nil {
+		clock := "with no rate in the file"
+		if t.Clock == metrics.Seconds {
+			clock = fmt.Sprintf("at %.10g Hz (%.6g s)", t.Rate, float64(t.Samples())/t.Rate)
+		} else if t.Clock != metrics.Steps {
+			clock = "over " + string(t.Clock)
+		}
+		sentences = append(sentences, fmt.Sprintf("Read as %s: %s of %s, %s.",
+			r.format, count(len(t.Channels), "channel"), count(t.Samples(), "sample"), clock))
+	}
+	return sentences
+}
+
+func count(n int, noun string) string { return english.Plural(n, noun, "") }

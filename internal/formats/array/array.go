@@ -4,6 +4,7 @@ package array
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -22,7 +23,7 @@ type Array struct {
 	Fortran bool
 	Type    Type
 	// Open returns the stored values of a dense numeric array.
-	Open func() (*io.SectionReader, error)
+	Open func(context.Context) (*io.SectionReader, error)
 	// Text returns the strings of an array of text.
 	Text func() ([]string, error)
 	// Sparse returns the stored entries of a sparse matrix.
@@ -70,7 +71,7 @@ func (a *Array) Transposed() *Array {
 // Floats returns the values of a dense numeric array with the last index
 // varying fastest, whatever the order and the type in the file.
 func (a *Array) Floats(ctx context.Context) ([]float64, error) {
-	stored, err := a.stored()
+	stored, err := a.stored(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -101,14 +102,14 @@ func (a *Array) Floats(ctx context.Context) ([]float64, error) {
 // block is the number of values read at once: few enough to stay in the cache.
 const block = 1 << 15
 
-func (a *Array) stored() (*io.SectionReader, error) {
+func (a *Array) stored(ctx context.Context) (*io.SectionReader, error) {
 	switch {
 	case a.Unread != "":
 		return nil, refuse.Input("the array %s holds %s", a, a.Unread)
 	case a.Open == nil:
 		return nil, refuse.Input("the array %s is not a dense array of numbers", a)
 	}
-	stored, err := a.Open()
+	stored, err := a.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -154,4 +155,29 @@ func Find(arrays []*Array, names ...string) *Array {
 		}
 	}
 	return nil
+}
+
+// Expand turns the pointers of a compressed sparse matrix, where line i holds
+// the entries from starts[i] up to starts[i+1], into the line of each entry.
+func Expand(starts []float64, stored int) ([]float64, error) {
+	lines := make([]float64, 0, stored)
+	for i := 1; i < len(starts); i++ {
+		if starts[i-1] != float64(len(lines)) || !(starts[i] >= starts[i-1] && starts[i] <= float64(stored)) {
+			return nil, errors.New("the pointers of the sparse matrix do not match its entries; the file is damaged")
+		}
+		for len(lines) < int(starts[i]) {
+			lines = append(lines, float64(i-1))
+		}
+	}
+	return lines, nil
+}
+
+// Divide cuts values into n equal runs.
+func Divide(values []float64, n int) [][]float64 {
+	runs := make([][]float64, n)
+	for i := range runs {
+		length := len(values) / n
+		runs[i] = values[i*length : (i+1)*length : (i+1)*length]
+	}
+	return runs
 }

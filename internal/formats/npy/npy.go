@@ -5,6 +5,7 @@ package npy
 
 import (
 	"bufio"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -27,11 +28,11 @@ var errHeader = errors.New("the .npy header is damaged or cut short")
 
 // Read describes the array of a .npy file. Its values are read from src on demand.
 func Read(src *io.SectionReader) (*array.Array, error) {
-	return describe(io.NewSectionReader(src, 0, src.Size()), func() (io.ReaderAt, error) { return src, nil }, src.Size())
+	return describe(io.NewSectionReader(src, 0, src.Size()), func(context.Context) (io.ReaderAt, error) { return src, nil }, src.Size())
 }
 
 // describe reads the header from r. Whole gives all size bytes of the file.
-func describe(r io.Reader, whole func() (io.ReaderAt, error), size int64) (*array.Array, error) {
+func describe(r io.Reader, whole func(context.Context) (io.ReaderAt, error), size int64) (*array.Array, error) {
 	header, offset, err := readHeader(r)
 	if err != nil {
 		return nil, err
@@ -40,8 +41,8 @@ func describe(r io.Reader, whole func() (io.ReaderAt, error), size int64) (*arra
 	if a.Shape, err = parseShape(entry(header, "shape")); err != nil {
 		return nil, err
 	}
-	open := func() (*io.SectionReader, error) {
-		src, err := whole()
+	open := func(ctx context.Context) (*io.SectionReader, error) {
+		src, err := whole(ctx)
 		return io.NewSectionReader(src, offset, max(0, size-offset)), err
 	}
 	return a, setType(a, entry(header, "descr"), open)
@@ -92,7 +93,7 @@ func parseShape(value string) (shape []int, err error) {
 	return shape, nil
 }
 
-func setType(a *array.Array, value string, open func() (*io.SectionReader, error)) error {
+func setType(a *array.Array, value string, open func(context.Context) (*io.SectionReader, error)) error {
 	if strings.HasPrefix(value, "[") {
 		a.Unread = "records; save numpy.lib.recfunctions.structured_to_unstructured(x) instead"
 		return nil
@@ -123,8 +124,8 @@ func setType(a *array.Array, value string, open func() (*io.SectionReader, error
 }
 
 // readText reads strings of a fixed width, padded with zeros: bytes, or UTF-32.
-func readText(a *array.Array, open func() (*io.SectionReader, error)) ([]string, error) {
-	stored, err := open()
+func readText(a *array.Array, open func(context.Context) (*io.SectionReader, error)) ([]string, error) {
+	stored, err := open(context.Background())
 	if err != nil {
 		return nil, err
 	}

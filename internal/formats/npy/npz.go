@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -57,12 +58,12 @@ func readMember(src *io.SectionReader, member *zip.File) (*array.Array, error) {
 		return nil, err
 	}
 	defer header.Close()
-	return describe(header, func() (io.ReaderAt, error) {
+	return describe(header, func(ctx context.Context) (io.ReaderAt, error) {
 		r, err := member.Open()
 		if err != nil {
 			return nil, err
 		}
 		defer r.Close()
-		return unpack.All(r, packed, member.UncompressedSize64)
+		return unpack.All(ctx, r, packed, member.UncompressedSize64)
 	}, int64(member.UncompressedSize64))
 }

@@ -4,6 +4,7 @@ package unpack
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 
@@ -33,7 +34,7 @@ func Check(packed int64, unpacked uint64) error {
 
 // All returns the next size bytes of r, which inflates packed bytes. The size
 // is a claim, and is checked before anything is allocated.
-func All(r io.Reader, packed int64, size uint64) (*bytes.Reader, error) {
+func All(ctx context.Context, r io.Reader, packed int64, size uint64) (*bytes.Reader, error) {
 	if size/deflateRatio > uint64(packed) {
 		return nil, fmt.Errorf("the header claims %d bytes, more than %d compressed bytes can hold", size, packed)
 	}
@@ -44,7 +45,7 @@ func All(r io.Reader, packed int64, size uint64) (*bytes.Reader, error) {
 		return nil, err
 	}
 	content := make([]byte, size)
-	if _, err := io.ReadFull(r, content); err != nil {
+	if _, err := io.ReadFull(Until(ctx, r), content); err != nil {
 		return nil, fmt.Errorf("the compressed data is damaged or cut short: %w", err)
 	}
 	// A checksum is compared only when its stream is read to the end.
@@ -52,4 +53,19 @@ func All(r io.Reader, packed int64, size uint64) (*bytes.Reader, error) {
 		return nil, fmt.Errorf("the compressed data is damaged: %w", err)
 	}
 	return bytes.NewReader(content), nil
+}
+
+// Until returns a reader that fails once ctx ends.
+func Until(ctx context.Context, r io.Reader) io.Reader { return interruptible{ctx, r} }
+
+type interruptible struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (i interruptible) Read(p []byte) (int, error) {
+	if err := i.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return i.r.Read(p)
 }

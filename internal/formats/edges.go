@@ -1,0 +1,214 @@
+package formats
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"bionic/internal/formats/graphfile"
+	"bionic/internal/formats/table"
+	"bionic/internal/refuse"
+	"bionic/metrics"
+)
+
+// edgeColumns says where an edge's parts are. Weight is -1 if there is none.
+type edgeColumns struct{ from, to, weight int }
+
+func (r *reader) tableEdges(ctx context.Context, t *table.Table) (*File, error) {
+	c, err := r.findEdgeColumns(t)
+	if err != nil {
+		return nil, err
+	}
+	g, err := r.scanEdges(ctx, t, c)
+	if err != nil {
+		return nil, err
+	}
+	directed, declared := declaredDirection(t)
+	if g.Directed = directed; !declared {
+		r.keepOrientation(g)
+	}
+	return &File{Graph: g}, nil
+}
+
+func (r *reader) keepOrientation(g *metrics.Graph) {
+	g.Directed = true
+	r.note("The file does not say whether its edges have a direction; each keeps its order, first node to second, for --directed.")
+}
+
+func (r *reader) findEdgeColumns(t *table.Table) (c edgeColumns, err error) {
+	from, to, named := table.Ends(t.Header)
+	if !named {
+		from = indexColumns(t)
+		to = from + 1
+	}
+	if to >= t.Width {
+		return c, errors.New("an edge list needs two columns, one for each end of an edge")
+	}
+	c = edgeColumns{from, to, -1}
+	if t.Header == nil {
+		first := t.Sample[0]
+		r.note("There is no header; the first edge joins %s and %s.", table.Quote(first[from]), table.Quote(first[to]))
+	} else {
+		r.note("Edges go from column %s to column %s.", columnName(t, from), columnName(t, to))
+	}
+	if r.Variable != "" && t.Header != nil {
+		c.weight = slices.IndexFunc(t.Header, func(name string) bool { return strings.EqualFold(name, r.Variable) })
+		if c.weight < 0 {
+			return c, refuse.Unknown("column", r.Variable, t.Header)
+		}
+	} else {
+		c.weight = weightColumn(t, c)
+	}
+	if c.weight >= 0 && t.Width > 3 {
+		r.note("Weights are from column %s; other columns were left out.", columnName(t, c.weight))
+	}
+	return c, nil
+}
+
+// weightColumn returns the column named as weights are, else the first other
+// column of numbers that is not named as something else, else -1.
+func weightColumn(t *table.Table, c edgeColumns) int {
+	best, bestRank := -1, 0
+	for column := indexColumns(t); column < t.Width; column++ {
+		if column == c.from || column == c.to || !t.Numeric(column) && !strings.HasPrefix(t.Sample[0][column], "{") {
+			continue
+		}
+		rank := 1
+		if t.Header != nil {
+			words := table.Words(t.Header[column])
+			has := func(these ...string) bool {
+				return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(these, word) })
+			}
+			switch {
+			case has("weight", "weights"):
+				rank = 3
+			case has("value", "w", "strength", "count", "synapses", "nbr"):
+				rank = 2
+			case has("id", "index", "key", "label", "time", "timestamp", "year", "type", "layer", "directed"):
+				rank = 0
+			}
+		}
+		if rank > bestRank {
+			best, bestRank = column, rank
+		}
+	}
+	return best
+}
+
+func columnName(t *table.Table, column int) string {
+	if t.Header == nil || t.Header[column] == "" {
+		return fmt.Sprint(column + 1)
+	}
+	return table.Quote(t.Header[column])
+}
+
+func newEdges(n int) ([]metrics.Edge, error) {
+	if err := refuse.IfTooLarge(fmt.Sprintf("a list of %d edges", n), 24*float64(n)); err != nil {
+		return nil, err
+	}
+	return make([]metrics.Edge, n), nil
+}
+
+// scanEdges parses every row straight into its edge.
+func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (*metrics.Graph, error) {
+	edges, err := newEdges(t.Rows)
+	if err != nil {
+		return nil, err
+	}
+	nodes := newNodeNames(t.Rows)
+	code := func(name []byte) int32 { return nodes.name(name, t) }
+	// Ids such as 007 are names, which the quick way would take for numbers.
+	numbered := !slices.ContainsFunc(t.Sample, func(row []string) bool { return isPadded(row[c.from]) || isPadded(row[c.to]) })
+	err = t.Scan(ctx, func() func(*table.Row) error {
+		values := make([]float64, t.Width, t.Width+8)
+		return func(row *table.Row) (err error) {
+			e := &edges[row.Index]
+			if !numbered || !row.Plain(values) || !isID(values[c.from]) || !isID(values[c.to]) || values[c.from]+values[c.to] >= 1<<53 {
+				*e, err = parseEdge(t, row, c, code)
+				return err
+			}
+			e.From, e.To, e.Weight = nodes.number(values[c.from]), nodes.number(values[c.to]), 1
+			if c.weight >= 0 {
+				e.Weight = values[c.weight]
+			}
+			return nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	g := &metrics.Graph{Edges: edges}
+	nodes.finish(g)
+	if c.weight >= 0 {
+		r.notes = append(r.notes, graphfile.FillWeights(g)...)
+	}
+	return g, nil
+}
+
+func isPadded(name string) bool { return len(name) > 1 && name[0] == '0' && name[1]-'0' < 10 }
+
+// parseEdge reads a row in the general way. A missing weight is NaN.
+func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []byte) int32) (e metrics.Edge, err error) {
+	cells, err := row.Cells()
+	if err != nil {
+		return e, err
+	}
+	if len(cells[c.from]) == 0 || len(cells[c.to]) == 0 {
+		return e, fmt.Errorf("an edge needs a node in column %s and in column %s; mend or remove the line", columnName(t, c.from), columnName(t, c.to))
+	}
+	e = metrics.Edge{From: code(cells[c.from]), To: code(cells[c.to]), Weight: 1}
+	if c.weight < 0 {
+		return e, nil
+	}
+	weight := weightAttribute(cells[c.weight])
+	if e.Weight, err = t.Number(weight); err != nil || math.IsInf(e.Weight, 0) {
+		return e, fmt.Errorf("the weight %s is not a finite number", table.Quote(string(weight)))
+	}
+	return e, nil
+}
+
+// weightAttribute returns the 2 of networkx's {'weight': 2} or {'weight':
+// np.float64(2)}, and any other cell as it is.
+func weightAttribute(cell []byte) []byte {
+	if len(cell) == 0 || cell[0] != '{' {
+		return cell
+	}
+	_, value, _ := bytes.Cut(cell, []byte("'weight':"))
+	if end := bytes.IndexAny(value, ",})"); end >= 0 {
+		value = value[:end]
+	}
+	return bytes.Trim(value[bytes.IndexByte(value, '(')+1:], " '")
+}
+
+// arrayEdges reads columns of node numbers, and perhaps weights, as an edge list.
+func (r *reader) arrayEdges(columns [][]float64) (*File, error) {
+	if len(columns) < 2 {
+		return nil, errors.New("an edge list needs two columns, one for each end of an edge")
+	}
+	edges, err := newEdges(len(columns[0]))
+	if err != nil {
+		return nil, err
+	}
+	nodes := newNodeNames(len(edges))
+	for i := range edges {
+		from, to, weight := columns[0][i], columns[1][i], 1.0
+		if len(columns) > 2 {
+			weight = columns[2][i]
+		}
+		if !isID(from) || !isID(to) || max(from, to) >= 1<<53 || math.IsInf(weight, 0) {
+			return nil, fmt.Errorf("edge %d joins %v and %v with weight %v; nodes in an array must be whole numbers from 0 to 2^53, and weights finite; save other ids as text", i+1, from, to, weight)
+		}
+		edges[i] = metrics.Edge{From: nodes.number(from), To: nodes.number(to), Weight: weight}
+	}
+	g := &metrics.Graph{Edges: edges}
+	nodes.finish(g)
+	if len(columns) > 2 {
+		r.notes = append(r.notes, graphfile.FillWeights(g)...)
+	}
+	r.keepOrientation(g)
+	return &File{Graph: g}, nil
+}

@@ -1,0 +1,264 @@
+// Package table reads delimited text as people and programs save it. [Open]
+// works out the layout from the first lines, and [Table.Scan] then parses the
+// rows in blocks on all cores, without holding the whole text.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const (
+	maxLine = 64 << 20
+	// The layout is judged from sampleLines lines, or from as few as
+	// leastSample once they pass sampleBytes.
+	sampleLines = 1000
+	leastSample = 4
+	sampleBytes = 256 << 10
+)
+
+// ErrEmpty is the error of text without a row of data.
+var ErrEmpty = errors.New("there are no rows of data")
+
+// Table is delimited text whose layout is known.
+type Table struct {
+	Dialect
+	// Header has one name a column, or is nil.
+	Header []string
+	// Sample holds the first rows of data, each of Width cells.
+	Sample      [][]string
+	Rows, Width int
+	// Comments are those above the data, without their marks.
+	Comments []string
+	// Notes say what was skipped.
+	Notes []string
+
+	src     *io.SectionReader
+	newline byte
+	// keep lists the columns in use if some are empty, and is otherwise nil.
+	keep   []int
+	blocks []block
+}
+
+// line is a line of the sample.
+type line struct {
+	text   []byte
+	offset int64
+	number int
+	// comments counts the comments above it.
+	comments int
+	cells    []string
+}
+
+// Open works out the layout of UTF-8 text and counts its rows.
+func Open(ctx context.Context, src *io.SectionReader) (*Table, error) {
+	return open(ctx, src, detect, (*Table).findData)
+}
+
+// OpenSheet is [Open] for the cells of a spreadsheet, divided by tabs.
+func OpenSheet(ctx context.Context, src *io.SectionReader) (*Table, error) {
+	return open(ctx, src, func([]line) Dialect { return Dialect{Delimiter: '\t', point: '.'} }, (*Table).findData)
+}
+
+// OpenPlain is [Open] for text that is known to have no title, and 0 or 1 lines
+// of header. The comments are there even if the error is [ErrEmpty].
+func OpenPlain(ctx context.Context, src *io.SectionReader, headers int) (*Table, error) {
+	return open(ctx, src, detect, func(*Table, []line) (int, int) { return headers - 1, headers })
+}
+
+func open(ctx context.Context, src *io.SectionReader, dialect func([]line) Dialect, find func(*Table, []line) (header, first int)) (*Table, error) {
+	t, lines, err := sample(src)
+	if err != nil {
+		return t, err
+	}
+	t.Dialect = dialect(lines)
+	t.splitSample(lines)
+	header, first := find(t, lines)
+	return t, t.settle(ctx, lines, header, first)
+}
+
+// sample reads the first lines that are neither empty nor comments.
+func sample(src *io.SectionReader) (*Table, []line, error) {
+	t := &Table{src: src, newline: '\n'}
+	start := make([]byte, min(src.Size(), sampleBytes))
+	n, _ := src.ReadAt(start, 0)
+	if bytes.Count(start[:n], []byte("\r")) > 2*bytes.Count(start[:n], []byte("\n"))+1 {
+		t.newline = '\r'
+	}
+	scanner := bufio.NewScanner(io.NewSectionReader(src, 0, src.Size()))
+	scanner.Buffer(start, maxLine)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if i := bytes.IndexByte(data, t.newline); i >= 0 {
+			return i + 1, data[:i], nil
+		} else if atEOF && len(data) > 0 {
+			return len(data), data, nil
+		}
+		return 0, nil, nil
+	})
+	var lines []line
+	var offset int64
+	for number, size := 1, 0; len(lines) < sampleLines && (size < sampleBytes || len(lines) < leastSample) && scanner.Scan(); number++ {
+		text := scanner.Bytes()
+		switch classify(text) {
+		case comment:
+			t.Comments = append(t.Comments, string(bytes.TrimLeft(bytes.TrimSpace(text), "#%/ ")))
+		case content:
+			lines = append(lines, line{text: bytes.Clone(text), offset: offset, number: number, comments: len(t.Comments)})
+			size += len(text)
+		}
+		offset += int64(len(text)) + 1
+	}
+	switch err := scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, nil, errLongLine
+	case err != nil:
+		return nil, nil, err
+	case len(lines) == 0:
+		return t, nil, ErrEmpty
+	}
+	return t, lines, nil
+}
+
+var errLongLine = errors.New("a line is longer than the limit of 64 MiB; save the table as .npy")
+
+func (t *Table) splitSample(lines []line) {
+	var cells [][]byte
+	for i := range lines {
+		// A quote left open is an error only in a row of data, where Scan meets it.
+		cells, _ = t.split(cells[:0], lines[i].text)
+		lines[i].cells = make([]string, len(cells))
+		for j, cell := range cells {
+			lines[i].cells[j] = string(cell)
+		}
+	}
+}
+
+// settle fills in the table, given which lines are its header (or -1) and its first row.
+func (t *Table) settle(ctx context.Context, lines []line, header, first int) error {
+	if first >= len(lines) {
+		return ErrEmpty
+	}
+	t.Comments = t.Comments[:lines[first].comments]
+	data := lines[first:]
+	if err := t.index(ctx, data[0]); err != nil {
+		return err
+	}
+	t.Width = usualWidth(data)
+	if header >= 0 {
+		t.Header = lines[header].cells
+	} else {
+		t.Header = t.commentHeader()
+	}
+	if t.Header != nil {
+		if len(t.Header) == t.Width-1 && filled(data[0].cells) >= t.Width-1 && !t.lastIsEmpty(data) {
+			t.Header = append([]string{""}, t.Header...) // R leaves out the corner
+		}
+		t.Width = max(t.Width, len(t.Header))
+		t.Header = padded(t.Header, t.Width)
+	}
+	for _, l := range data {
+		t.Sample = append(t.Sample, padded(l.cells, t.Width))
+	}
+	t.dropEmptyColumns()
+	for i, l := range lines[:first] {
+		if i != header && len(t.Notes) < 4 {
+			t.Notes = append(t.Notes, fmt.Sprintf("Skipped line %d, above the data: %s.", l.number, Quote(string(bytes.TrimSpace(l.text)))))
+		}
+	}
+	return t.chooseDecimalMark(data)
+}
+
+func (t *Table) lastIsEmpty(data []line) bool {
+	for _, l := range data {
+		if len(l.cells) >= t.Width && l.cells[t.Width-1] != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// commentHeader returns the last comment if it can name the columns, which is
+// how numpy.savetxt writes a header.
+func (t *Table) commentHeader() []string {
+	if len(t.Comments) == 0 {
+		return nil
+	}
+	last := []line{{text: []byte(t.Comments[len(t.Comments)-1])}}
+	t.splitSample(last)
+	names := last[0].cells
+	if len(names) != t.Width || t.Width == 1 {
+		return nil
+	}
+	for _, name := range names {
+		if t.IsNumber(name) || strings.HasSuffix(name, ":") {
+			return nil
+		}
+	}
+	return names
+}
+
+// dropEmptyColumns drops the columns with no name and no value, unless the
+// table is square: one triangle of a matrix has such columns.
+func (t *Table) dropEmptyColumns() {
+	var keep []int
+	for c := range t.Width {
+		used := t.Header != nil && t.Header[c] != ""
+		for i := 0; i < len(t.Sample) && !used; i++ {
+			used = t.Sample[i][c] != ""
+		}
+		if used {
+			keep = append(keep, c)
+		}
+	}
+	triangle := t.Header == nil && t.Rows >= t.Width-1 && t.Rows <= t.Width && filled(t.Sample[0]) != filled(t.Sample[len(t.Sample)-1])
+	if len(keep) == t.Width || len(keep) == 0 || triangle {
+		return
+	}
+	t.keep, t.Width = keep, len(keep)
+	if t.Header != nil {
+		t.Header = pick(t.Header, keep)
+	}
+	for i, row := range t.Sample {
+		t.Sample[i] = pick(row, keep)
+	}
+}
+
+// pick moves the cells at the ascending places keep to the front.
+func pick[T any](cells []T, keep []int) []T {
+	for i, c := range keep {
+		cells[i] = cells[c]
+	}
+	return cells[:len(keep)]
+}
+
+func padded(cells []string, width int) []string {
+	row := make([]string, width)
+	copy(row, cells)
+	return row
+}
+
+// Numeric reports whether most sampled values of a column are numbers.
+func (t *Table) Numeric(column int) bool {
+	balance := 0
+	for _, row := range t.Sample[:min(len(t.Sample), 100)] {
+		balance += t.vote(row[column])
+	}
+	return balance >= 0
+}
+
+// Quote shows a user's text in a message, cut short if it is long.
+func Quote(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// Bytes returns the length of the text.
+func (t *Table) Bytes() int64 { return t.src.Size() }

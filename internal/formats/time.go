@@ -1,0 +1,184 @@
+package formats
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bionic/internal/formats/table"
+	"bionic/metrics"
+)
+
+// clockColumn is the name given to a column of dates or times of day, once they are seconds.
+const clockColumn = "clock time (s)"
+
+// timeUnit says whether a name is that of a time column and, if it gives a
+// unit, how many of those make a second.
+func timeUnit(name string) (perSecond float64, isTime bool) {
+	for _, word := range table.Words(strings.NewReplacer("µ", "u", "μ", "u").Replace(name)) {
+		switch word {
+		case "t", "time", "times", "timestamp", "timestamps", "zeit", "temps", "tiempo":
+			isTime = true
+		case "s", "sec", "secs", "second", "seconds":
+			perSecond = 1
+		case "ms", "msec", "millis", "millisecond", "milliseconds":
+			perSecond = 1e3
+		case "us", "usec", "microseconds":
+			perSecond = 1e6
+		case "ns", "nanoseconds":
+			perSecond = 1e9
+		case "min", "minutes":
+			perSecond = 1.0 / 60
+		case "elapsed", "clock", "in", "stamp", "sample", "unix", "rel", "relative":
+		default:
+			return 0, false
+		}
+	}
+	// Alone, "s" and "ms" could as well be channels.
+	return perSecond, isTime || perSecond != 0 && len(name) > 3
+}
+
+// timeColumn returns the place of the name of a time column, or -1. A plain T
+// counts only in front, because it is also a temperature.
+func timeColumn(names []string) int {
+	for i, name := range names {
+		if _, isTime := timeUnit(name); isTime && (len(name) > 1 || name == "t" || i == 0) {
+			return i
+		}
+	}
+	return -1
+}
+
+func isIndexName(name string) bool {
+	words := table.Words(name)
+	return name == "#" || len(words) > 0 && len(words) <= 2 && slices.Contains(
+		[]string{"index", "idx", "unnamed", "sample", "samples", "step", "frame", "row", "epoch", "iteration", "n", "i", "id", "no"}, words[0])
+}
+
+// takeTime removes the series that count samples or tell the time, and sets the rate.
+func (r *reader) takeTime(s *series, t *metrics.Traces) error {
+	for len(s.values) > 1 && (s.names[0] == "" || isIndexName(s.names[0])) && isRamp(s.values[0], s.names[0] != "") {
+		if first := s.values[0]; (!isID(first[0]) || !isID(first[1])) && timeColumn(s.names) < 0 && !(first[1] < 0 && isID(first[1]-first[0])) {
+			s.names[0] = "time"
+			r.note("The first column rises in even steps, and was taken to be time.")
+			break
+		}
+		r.note("The first column only counts the samples, and is not a channel.")
+		s.remove(0)
+		if s.names[0] == "" && isID(s.values[0][0]) && isID(s.values[0][1]) {
+			break
+		}
+	}
+	for at := timeColumn(s.names); at >= 0 && len(s.values) > 1; at = timeColumn(s.names) {
+		if t.Rate == 0 {
+			if err := r.setRate(t, s.names[at], s.values[at], s.where); err != nil {
+				return err
+			}
+		} else if !slices.IsSorted(s.values[at]) {
+			break
+		}
+		s.remove(at)
+	}
+	return nil
+}
+
+// isRamp reports whether values rise in even steps. An index that is named as
+// one may skip, and needs no length to be believed.
+func isRamp(values []float64, named bool) bool {
+	if named {
+		return len(values) > 1 && slices.IsSorted(values) && values[0] < values[len(values)-1]
+	}
+	_, uneven := spacing(values, 0.3)
+	return len(values) >= 4 && uneven < 0
+}
+
+// spacing returns the mean step of times, and the place of the step that
+// differs most from it if that is by more than tolerance steps, else -1. Times
+// that drift two steps from a straight line are uneven too.
+func spacing(times []float64, tolerance float64) (step float64, uneven int) {
+	last := len(times) - 1
+	step = (times[last] - times[0]) / float64(last)
+	worst, drift, at := 0.0, 0.0, last
+	for i := 1; i <= last; i++ {
+		off := math.Abs(times[i] - times[i-1] - step)
+		if isGap(off) && i < last && isGap(times[i]) {
+			return step, i
+		}
+		if off > worst {
+			worst, at = off, i
+		}
+		drift = max(drift, math.Abs(times[i]-times[0]-float64(i)*step))
+	}
+	if step > 0 && worst <= tolerance*step && drift <= 2*step {
+		return step, -1
+	}
+	return step, at
+}
+
+// setRate takes the rate from a series of times.
+func (r *reader) setRate(t *metrics.Traces, name string, times []float64, where func(int) string) error {
+	if len(times) < 2 {
+		return nil
+	}
+	// A missing sample doubles a step; rounding the times changes it by less.
+	step, uneven := spacing(times, 0.6)
+	if uneven >= 0 && r.Rate > 0 {
+		r.note("The times in %s are uneven and were ignored, because --rate is given.", table.Quote(name))
+		return nil
+	} else if uneven >= 0 {
+		return fmt.Errorf("%s: the times in %s go from %.10g to %.10g, but their mean step is %.6g; resample or cut the signal, or give --rate to treat the samples as evenly spaced",
+			where(uneven), table.Quote(name), times[uneven-1], times[uneven], step)
+	}
+	perSecond, _ := timeUnit(name)
+	assumed := ""
+	if perSecond == 0 {
+		perSecond, assumed = 1, ", taken to be in seconds (--rate overrules it)"
+		if times[0] > 1e11 && step >= 0.01 {
+			perSecond, assumed = 1e3, ", taken to be milliseconds since 1970 (--rate overrules it)"
+		}
+	}
+	rate := simplestRate(times, step, perSecond)
+	if isGap(rate) || rate <= 0 {
+		return fmt.Errorf("the times in %s are %g apart, which gives no rate", table.Quote(name), step)
+	}
+	t.Clock, t.Rate = metrics.Seconds, rate
+	r.note("The rate is from %s%s, which is not a channel.", table.Quote(name), assumed)
+	return nil
+}
+
+// simplestRate returns the rate with the fewest digits that fits the times as
+// well as their own rounding allows: 256 and not 255.9987.
+func simplestRate(times []float64, step, perSecond float64) float64 {
+	span := times[len(times)-1] - times[0]
+	slack := 1e-13 * span
+	for i := 1; i < len(times); i++ {
+		slack = max(slack, math.Abs(times[i]-times[i-1]-step))
+	}
+	rate := perSecond / step
+	for digits := 1; digits < 16; digits++ {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(rate, 'e', digits-1, 64), 64)
+		if math.Abs(rounded/rate-1)*span <= slack {
+			return rounded
+		}
+	}
+	return rate
+}
+
+// clockTime returns the seconds of a date and time or of a time of day, or NaN.
+func clockTime(cell string) (seconds float64, ok bool) {
+	if strings.Contains(cell, ":") {
+		cell = strings.Replace(strings.Trim(cell, "'[]"), "T", " ", 1)
+		for _, layout := range []string{time.DateTime, time.DateTime + "Z07:00", time.DateTime + "Z0700", "2006/01/02 15:04:05", time.TimeOnly, "4:05"} {
+			if t, err := time.Parse(layout, cell); err == nil {
+				if t.Year() == 0 {
+					t = t.AddDate(1970, 0, 0)
+				}
+				return float64(t.Unix()) + float64(t.Nanosecond())/1e9, true
+			}
+		}
+	}
+	return math.NaN(), false
+}

@@ -1,0 +1,189 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"bionic/internal/formats/array"
+	"bionic/internal/formats/table"
+	"bionic/internal/parallel"
+	"bionic/internal/refuse"
+	"bionic/metrics"
+)
+
+// series is a set of named series, one of which may be time.
+type series struct {
+	// names may be nil, and any of them empty.
+	names  []string
+	values [][]float64
+	// where says, for a message, where a sample is in the file.
+	where func(sample int) string
+}
+
+func atSample(sample int) string { return fmt.Sprintf("sample %d", sample+1) }
+
+func atLine(ctx context.Context, t *table.Table) func(sample int) string {
+	return func(sample int) string { return fmt.Sprintf("line %d", t.Line(ctx, sample)) }
+}
+
+func newChannels(channels, samples int) ([][]float64, error) {
+	if err := refuse.IfTooLarge(fmt.Sprintf("a table of %d channels and %d samples", channels, samples), 8*float64(channels)*float64(samples+3)); err != nil {
+		return nil, err
+	}
+	return array.Divide(make([]float64, channels*samples), channels), nil
+}
+
+func (r *reader) tableColumns(ctx context.Context, t *table.Table) (*File, error) {
+	var columns []int
+	var names, words []string
+	for c := range t.Width {
+		name := ""
+		if t.Header != nil {
+			name = t.Header[c]
+		}
+		switch {
+		case t.Numeric(c) && c < indexColumns(t) && name == "":
+			name = "index"
+		case t.Numeric(c):
+		case holdsTimes(t, c) && !slices.Contains(names, clockColumn):
+			name = clockColumn
+		default:
+			words = append(words, columnName(t, c))
+			continue
+		}
+		columns, names = append(columns, c), append(names, name)
+	}
+	if columns == nil {
+		return nil, fmt.Errorf("line %d: %s is not a number, and no column holds numbers", t.Line(ctx, 0), table.Quote(t.Sample[0][0]))
+	}
+	if words != nil {
+		r.note("Columns of text were left out: %s.", some(words))
+	}
+	values, err := scanColumns(ctx, t, columns, slices.Index(names, clockColumn))
+	if err != nil {
+		return nil, err
+	}
+	return r.traces(ctx, series{names, values, atLine(ctx, t)})
+}
+
+// scanColumns parses the given columns. The one at place clock, if any, holds times of day.
+func scanColumns(ctx context.Context, t *table.Table, columns []int, clock int) ([][]float64, error) {
+	if float64(t.Rows)*float64(len(columns)) > float64(t.Bytes()+1) {
+		return nil, fmt.Errorf("most of the %d rows have fewer than the %d cells of the first", t.Rows, t.Width)
+	}
+	channels, err := newChannels(len(columns), t.Rows)
+	if err != nil {
+		return nil, err
+	}
+	return channels, t.Scan(ctx, func() func(*table.Row) error {
+		values := make([]float64, t.Width, t.Width+8)
+		return func(row *table.Row) error {
+			if row.Plain(values) {
+				for i, c := range columns {
+					channels[i][row.Index] = values[c]
+				}
+				return nil
+			}
+			cells, err := row.Cells()
+			if err != nil {
+				return err
+			}
+			for i, c := range columns {
+				if i == clock {
+					channels[i][row.Index], _ = clockTime(string(cells[c]))
+				} else if channels[i][row.Index], err = t.Number(cells[c]); err != nil {
+					return fmt.Errorf("column %s: %w", columnName(t, c), err)
+				}
+			}
+			return nil
+		}
+	})
+}
+
+func (r *reader) tableRows(ctx context.Context, t *table.Table, labels int) (*File, error) {
+	channels, err := newChannels(t.Rows, t.Width-labels)
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, t.Rows)
+	err = scanNumbers(ctx, t, labels, math.NaN(), func(row int, label string, values []float64) {
+		names[row] = label
+		copy(channels[row], values)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if isCounting(names) {
+		names = nil
+	}
+	return r.traces(ctx, series{names, channels, atSample})
+}
+
+// traces takes the time and index series out, names the rest, and deals with gaps.
+func (r *reader) traces(ctx context.Context, s series) (*File, error) {
+	if len(s.values) == 0 || len(s.values[0]) == 0 {
+		return nil, errors.New("there are no samples")
+	}
+	if s.names == nil {
+		s.names = make([]string, len(s.values))
+	}
+	t := &metrics.Traces{Clock: metrics.Steps}
+	if err := r.takeTime(&s, t); err != nil {
+		return nil, err
+	}
+	s.names = channelNames(s.names, len(s.values))
+	if err := r.dropGaps(ctx, &s); err != nil {
+		return nil, err
+	}
+	t.Channels, t.Names = s.values, s.names
+	return &File{Traces: t}, nil
+}
+
+func (s *series) remove(i int) {
+	s.names, s.values = slices.Delete(s.names, i, i+1), slices.Delete(s.values, i, i+1)
+}
+
+// dropGaps leaves out a series with gaps if it has no value at all or if
+// --record asks for others, and otherwise refuses it.
+func (r *reader) dropGaps(ctx context.Context, s *series) error {
+	gaps := make([]int, len(s.values))
+	err := parallel.For(ctx, len(gaps), func(i int) error {
+		n := 0
+		for _, value := range s.values[i] {
+			if isGap(value) {
+				n++
+			}
+		}
+		gaps[i] = n
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var kept series
+	var dropped []string
+	for i, values := range s.values {
+		switch name := s.names[i]; {
+		case gaps[i] == 0:
+			kept.names, kept.values = append(kept.names, name), append(kept.values, values)
+		case len(s.values) > 1 && !r.recorded(name) && (gaps[i] == len(values) || len(r.Record) > 0):
+			dropped = append(dropped, name)
+		default:
+			return fmt.Errorf("%s: channel %s has a gap (%d of its %d values are missing or infinite); fill or cut the gaps, or choose other channels with --record",
+				s.where(slices.IndexFunc(values, isGap)), name, gaps[i], len(values))
+		}
+	}
+	if kept.values == nil {
+		return errors.New("every channel has gaps (missing or infinite values); fill or cut them")
+	}
+	if dropped != nil {
+		r.note("Channels with missing values were left out: %s.", some(dropped))
+	}
+	s.names, s.values = kept.names, kept.values
+	return nil
+}
+
+func isGap(value float64) bool { return !(math.Abs(value) <= math.MaxFloat64) }
