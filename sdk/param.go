@@ -139,6 +139,17 @@ func param[T any](p Params, name string) T {
 	return value
 }
 
+// Quickly returns the parameters with each [Param.Quick] as the default.
+func Quickly(declared []Param) []Param {
+	quick := slices.Clone(declared)
+	for i, p := range quick {
+		if p.Quick != nil {
+			quick[i].Default = p.Quick
+		}
+	}
+	return quick
+}
+
 // Resolve checks the values that a user gave, and fills in the defaults.
 func Resolve(declared []Param, given map[string]string) (Params, error) {
 	params := make(Params, len(declared))

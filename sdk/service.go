@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"sync/atomic"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -19,6 +20,7 @@ func Service(model Model) wire.ModelServer { return &service{model: model} }
 type service struct {
 	wire.UnimplementedModelServer
 	model Model
+	runs  atomic.Int32
 }
 
 // answer turns a model's error or panic into the call's status.
@@ -35,6 +37,7 @@ func (s *service) Describe(context.Context, *wire.DescribeRequest) (_ *wire.Desc
 	described := encodeDescription(s.model.Describe())
 	_, described.Runs = s.model.(Runner)
 	_, described.Advances = s.model.(Advancer)
+	described.RunsGoing = s.runs.Load()
 	return described, nil
 }
 
@@ -57,6 +60,8 @@ func (s *service) Run(stream wire.Model_RunServer) (err error) {
 	if !ok {
 		return s.UnimplementedModelServer.Run(stream)
 	}
+	s.runs.Add(1)
+	defer s.runs.Add(-1)
 	req, wantsGraph, err := s.receiveRequest(stream.Recv)
 	if err != nil {
 		return err

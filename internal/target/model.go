@@ -59,11 +59,23 @@ func (l *Loader) Dataset(ctx context.Context, name string) (*dataset.Set, error)
 	})
 }
 
+// Program returns the plugin that a name stands for, and the parameters written after it.
+func (l *Loader) Program(name string) (host.Program, map[string]string, error) {
+	m, err := l.needModel(name, Options{})
+	if err != nil {
+		return host.Program{}, nil, err
+	}
+	return m.program, m.given, nil
+}
+
 func (l *Loader) needModel(spec string, o Options) (*model, error) {
 	m, err := l.findModel(spec, o)
 	if m == nil && err == nil {
 		name, _ := splitSpec(spec)
 		err = refuse.Unknown("model", name, l.Models())
+		if strings.ContainsAny(name, `./\`) {
+			err = refuse.Input("%s is no model: it is not a built plugin, a .py file or an .onnx file", name)
+		}
 	}
 	return m, err
 }
@@ -104,12 +116,13 @@ func (m *model) describe(ctx context.Context) (client.Description, error) {
 
 // params checks the given parameters, and fills in the rest.
 func (m *model) params(d client.Description) (sdk.Params, error) {
-	declared := slices.Clone(d.Params)
+	declared := d.Params
+	if !m.options.Full {
+		declared = sdk.Quickly(declared)
+	}
 	names := make([]string, len(declared))
 	for i, p := range declared {
-		if names[i] = p.Name; p.Quick != nil && !m.options.Full {
-			declared[i].Default = p.Quick
-		}
+		names[i] = p.Name
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.given)) {
 		if !slices.Contains(names, name) {

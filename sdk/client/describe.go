@@ -41,6 +41,16 @@ func (p *Plugin) describe(ctx context.Context) error {
 	})
 }
 
+// Idle reports whether every run that the plugin began has returned.
+func (p *Plugin) Idle(ctx context.Context) (idle bool, err error) {
+	err = p.call(ctx, func(ctx context.Context, _ func()) error {
+		d, err := p.model.Describe(ctx, &wire.DescribeRequest{})
+		idle = d.GetRunsGoing() == 0
+		return err
+	})
+	return idle, err
+}
+
 func decodeParam(message *wire.Param) (param sdk.Param, err error) {
 	if valid, _ := regexp.MatchString(`^[A-Za-z_]\w*$`, message.Name); !valid {
 		return param, faultf("its parameter %q needs a name of letters, digits and underscores", message.Name)

@@ -4,6 +4,8 @@ package sdktest
 import (
 	"context"
 	"net"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"google.golang.org/grpc"
@@ -12,8 +14,27 @@ import (
 
 	"bionic/sdk"
 	"bionic/sdk/client"
+	"bionic/sdk/conformance"
 	"bionic/sdk/wire"
 )
+
+// Check runs the checks of `bionic plugin check` on the plugin that the command
+// starts. With no command it builds the package under test, which must be main.
+func Check(t *testing.T, command ...string) {
+	t.Helper()
+	if len(command) == 0 {
+		command = []string{filepath.Join(t.TempDir(), "plugin.exe")}
+		if output, err := exec.Command("go", "build", "-o", command[0], ".").CombinedOutput(); err != nil {
+			t.Fatalf("go build: %v\n%s", err, output)
+		}
+	}
+	config := client.Config{Name: "under test", Command: command, Output: t.Output()}
+	for _, finding := range conformance.Check(t.Context(), config, nil) {
+		if finding.Failed() {
+			t.Errorf("%s: %v\n%s", finding.Check, finding.Err, finding.Mend)
+		}
+	}
+}
 
 // Start serves a model in this process until the test ends. Parameters that a
 // request leaves out take their defaults:

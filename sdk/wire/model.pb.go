@@ -79,7 +79,10 @@ type Description struct {
 	// Run and Advance want the data set.
 	UsesData bool `protobuf:"varint,10,opt,name=uses_data,json=usesData,proto3" json:"uses_data,omitempty"`
 	// Graph wants the data set too, without pixels.
-	ShapedByData  bool `protobuf:"varint,11,opt,name=shaped_by_data,json=shapedByData,proto3" json:"shaped_by_data,omitempty"`
+	ShapedByData bool `protobuf:"varint,11,opt,name=shaped_by_data,json=shapedByData,proto3" json:"shaped_by_data,omitempty"`
+	// Runs that have not yet returned: how the conformance kit sees that a
+	// cancelled one has stopped.
+	RunsGoing     int32 `protobuf:"varint,12,opt,name=runs_going,json=runsGoing,proto3" json:"runs_going,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -189,6 +192,13 @@ func (x *Description) GetShapedByData() bool {
 		return x.ShapedByData
 	}
 	return false
+}
+
+func (x *Description) GetRunsGoing() int32 {
+	if x != nil {
+		return x.RunsGoing
+	}
+	return 0
 }
 
 // Values are text, as users write them: 3, 0.5, true, 7-100-40.
@@ -1597,7 +1607,7 @@ var File_sdk_wire_model_proto protoreflect.FileDescriptor
 const file_sdk_wire_model_proto_rawDesc = "" +
 	"\n" +
 	"\x14sdk/wire/model.proto\x12\tbionic.v1\"\x11\n" +
-	"\x0fDescribeRequest\"\xd0\x02\n" +
+	"\x0fDescribeRequest\"\xef\x02\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
@@ -1610,7 +1620,9 @@ const file_sdk_wire_model_proto_rawDesc = "" +
 	"\badvances\x18\t \x01(\bR\badvances\x12\x1b\n" +
 	"\tuses_data\x18\n" +
 	" \x01(\bR\busesData\x12$\n" +
-	"\x0eshaped_by_data\x18\v \x01(\bR\fshapedByData\"\xc0\x01\n" +
+	"\x0eshaped_by_data\x18\v \x01(\bR\fshapedByData\x12\x1d\n" +
+	"\n" +
+	"runs_going\x18\f \x01(\x05R\trunsGoing\"\xc0\x01\n" +
 	"\x05Param\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04help\x18\x02 \x01(\tR\x04help\x12\x12\n" +
