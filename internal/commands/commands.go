@@ -7,6 +7,7 @@ import (
 	"bionic/internal/commands/evaluate"
 	"bionic/internal/commands/kernel"
 	"bionic/internal/commands/models"
+	"bionic/internal/commands/plugin"
 	"bionic/internal/commands/run"
 	"bionic/internal/commands/smallworld"
 )
@@ -17,6 +18,7 @@ func All() []*command.Command {
 		evaluate.Command, evaluate.Compare,
 		smallworld.Command, chaos.Command,
 		models.Command, run.Command,
+		plugin.New, plugin.Check, plugin.Add, plugin.Remove,
 		kernel.Install, kernel.Doctor,
 	}
 }
