@@ -78,8 +78,11 @@ func (est *Estimate) fit(over Range) {
 	switch {
 	case over != Range{}:
 		fit, err = est.Curve.Fit(over)
+		est.Doubt = fit.Check()
 	case est.Method == Transverse:
-		fit, err = est.Curve.earlyFit()
+		if fit, err = est.Curve.fitBetween(0.1, 0.7); err == nil {
+			fit, err = est.Curve.earlyFit(fit)
+		}
 	default:
 		fit, err = est.Curve.fitBetween(0.25, 0.7)
 	}
@@ -87,10 +90,5 @@ func (est *Estimate) fit(over Range) {
 		est.Exponent.Undefined, est.Doubt = err, err
 		return
 	}
-	est.Fit, est.Doubt = &fit, fit.Check()
-	if est.Doubt != nil && over == (Range{}) {
-		est.Exponent.Undefined = est.Doubt
-	} else {
-		est.Exponent.Number = fit.Slope
-	}
+	est.Fit, est.Exponent.Number = &fit, fit.Slope
 }

@@ -26,6 +26,9 @@ type Fit struct {
 	RSquared float64
 }
 
+// straight is the least R² of a straight line.
+const straight = 0.97
+
 // Rise is how many nats the line climbs over its range.
 func (f Fit) Rise() float64 { return f.Slope * float64(f.To-f.From) }
 
@@ -37,7 +40,7 @@ func (f Fit) Check() error {
 		return metrics.Undefined("no scaling region: the fit has only 2 points")
 	case f.Rise() < 1:
 		return metrics.Undefinedf("no scaling region: neighbours part by %.2f nats over the fit, and 1 is needed", f.Rise())
-	case f.RSquared < 0.97:
+	case f.RSquared < straight:
 		return metrics.Undefinedf("no scaling region: the divergence is not straight (R² %.3f, and 0.97 is needed)", f.RSquared)
 	}
 	return nil
@@ -51,33 +54,36 @@ func (c Curve) above(nats float64) int {
 func (c Curve) rise() float64 { return floats.Max(c.Y) - c.Y[0] }
 
 // fitBetween fits from where the curve has made the share low of its whole rise
-// until just before it passes the share high.
+// until just before it passes the share high. It is undefined unless that part
+// passes [Fit.Check].
 func (c Curve) fitBetween(low, high float64) (Fit, error) {
 	r := Range{c.above(low * c.rise()), c.above(high*c.rise()) - 1}
 	if r.To <= r.From {
 		return Fit{}, metrics.Undefined("no scaling region: neighbours part at once or not at all")
 	}
-	return c.Fit(r)
+	f, err := c.Fit(r)
+	if err != nil {
+		return Fit{}, err
+	}
+	return f, f.Check()
 }
 
-// earlyFit fits a transverse curve. Its bulk must be straight, and about as steep as its start:
-// neighbours that part as a power of time, as on a torus or by diffusion, give
-// a curve that flattens. The exponent comes from the first nat of the rise,
-// where distances are smallest and the dynamics most nearly linear, unless noise
-// has flattened that part.
-func (c Curve) earlyFit() (Fit, error) {
-	bulk, err := c.fitBetween(0.1, 0.7)
-	if err != nil || bulk.Check() != nil {
-		return bulk, err
-	}
-	// Step 0 is left out: neighbours were chosen for being close there.
-	first := Range{1, max(3, c.above(c.Y[1]-c.Y[0]+1.1))}
-	early, err := c.Fit(first)
+// earlyFit refines the fit of the bulk of a transverse curve. The exponent is a
+// limit at small distances, so it is taken from the first 0.6 nats of the rise,
+// or 8 steps, unless noise has flattened or roughened that part. It is undefined
+// if the bulk is far less steep than that: neighbours that part as a power of
+// time, as by shear or diffusion, give a curve that flattens.
+func (c Curve) earlyFit(bulk Fit) (Fit, error) {
+	// The first steps are left out: neighbours were chosen for being close there.
+	to := max(3, min(8, bulk.To-1), c.above(c.Y[1]-c.Y[0]+0.6))
+	early, err := c.Fit(Range{min(2, to/3), to})
 	switch {
-	case err != nil || early.Check() != nil || bulk.Slope > 1.25*early.Slope:
-		return bulk, nil
-	case bulk.Slope < 0.6*early.Slope:
+	case err != nil:
+		return Fit{}, err
+	case bulk.Slope < 0.5*early.Slope:
 		return Fit{}, metrics.Undefined("no scaling region: neighbours part ever more slowly, and not exponentially")
+	case early.RSquared < straight || bulk.Slope > 1.3*early.Slope:
+		return bulk, nil
 	}
 	return early, nil
 }

@@ -23,13 +23,13 @@ const reach = 4
 //
 // The series is first averaged over half a delay, which lowers its noise and, as
 // any finite filter does, keeps its exponents (Broomhead, Huke and Muldoon 1992,
-// J. R. Stat. Soc. B 54, 373). States get two coordinates more than e has,
+// J. R. Stat. Soc. B 54, 373). States get three coordinates more than e has,
 // which makes up for the one projected out and parts sheets that nearly touch.
 func (s Series) Transverse(ctx context.Context, e Embedding, steps int) (Curve, error) {
 	if _, err := s.states(e, steps); err != nil {
 		return Curve{}, err
 	}
-	e.Dim += 2
+	e.Dim += 3
 	width := max(1, e.Delay/2)
 	if _, err := s.states(e, steps+2*reach+width); err != nil {
 		return Curve{}, err

@@ -80,7 +80,7 @@ func describeEstimate(r *result.Result, a *chaos.Analysis) {
 	case chaos.Rosenstein:
 		r.Did("Nearest neighbours"+followed+".", rosenstein1993)
 	default:
-		r.Did("Nearest neighbours"+followed+" with two more coordinates, after averaging over half a delay, "+
+		r.Did("Nearest neighbours"+followed+" with three more coordinates, after averaging over half a delay, "+
 			"and their distance was measured across the trajectory.", rosenstein1993)
 	}
 	if a.Fit == nil || a.Exponent.Undefined != nil {
