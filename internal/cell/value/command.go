@@ -1,0 +1,163 @@
+package value
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"bionic/internal/cell/eval"
+	"bionic/internal/command"
+	"bionic/internal/refuse"
+	"bionic/internal/report"
+	"bionic/internal/target"
+)
+
+// Keyword returns the name of an option or a parameter as a function takes it.
+func Keyword(name string) string {
+	if name == "as" { // a reserved word
+		return "as_"
+	}
+	return strings.ReplaceAll(name, "-", "_")
+}
+
+// FuncName returns the name of a command's function.
+func FuncName(c *command.Command) string { return strings.Join(c.Path(), "_") }
+
+// Run executes a command and writes the files that its options ask for.
+func (l Library) Run(ctx context.Context, c *command.Command, args []target.Target, given command.Given) (starlark.Value, error) {
+	if err := report.CheckOutputs(given); err != nil {
+		return nil, err
+	}
+	r, err := c.Execute(ctx, l.Loader, args, given)
+	if err != nil {
+		return nil, err
+	}
+	value := newResult(r)
+	for _, text := range given[command.JSON.Name] {
+		asJSON, _ := command.JSON.Parse(text) // Execute has checked it
+		value.asJSON = asJSON == true
+	}
+	return value, report.Deliver(r, given)
+}
+
+// commandFunc derives a command's function from its declaration.
+func (l Library) commandFunc(c *command.Command) *eval.Func {
+	var params []string
+	if c.Args.Max > 1 {
+		params = append(params, "*"+strings.ToLower(c.Args.Name)+"s")
+	} else if c.Args.Max == 1 {
+		params = append(params, strings.ToLower(c.Args.Name))
+	}
+	return &eval.Func{
+		Signature: signature(FuncName(c), params, c.Options),
+		Doc:       c.Manual("%"),
+		Run: func(call *eval.Call) (starlark.Value, error) {
+			args, err := Targets(call.Args...)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", call.Name, err)
+			}
+			given, err := options(c, call.Kwargs)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", call.Name, err)
+			}
+			return l.Run(call.Context(), c, args, given)
+		},
+	}
+}
+
+// signature writes a function's signature, with a keyword for each option.
+func signature(name string, params []string, options []command.Option) string {
+	for _, option := range options {
+		params = append(params, Keyword(option.Name)+"="+fromGo(option.Default).String())
+	}
+	return name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// Targets turns names, paths, models, graphs and traces, and lists of those,
+// into a command's arguments.
+func Targets(values ...starlark.Value) ([]target.Target, error) {
+	var targets []target.Target
+	for _, v := range values {
+		if !isList(v) {
+			v = starlark.Tuple{v}
+		}
+		for item := range starlark.Elements(v.(starlark.Iterable)) {
+			t, err := asTarget(item)
+			if err != nil {
+				return nil, err
+			}
+			targets = append(targets, t)
+		}
+	}
+	return targets, nil
+}
+
+func isList(v starlark.Value) bool { return v.Type() == "list" || v.Type() == "tuple" }
+
+func asTarget(v starlark.Value) (target.Target, error) {
+	switch v := v.(type) {
+	case starlark.String:
+		return target.Target{Name: Path(string(v))}, nil
+	case *Model:
+		return target.Target{Name: v.spec}, nil
+	case *Graph:
+		return target.Target{Name: v.name, Graph: v.graph}, nil
+	case *Traces:
+		return target.Target{Name: v.name, Traces: v.traces}, nil
+	case *Result:
+		if v.result.Graph != nil || v.result.Traces != nil {
+			return target.Target{Name: cmp.Or(v.result.Target, "result"), Graph: v.result.Graph, Traces: v.result.Traces}, nil
+		}
+	}
+	return target.Target{}, refuse.Input(
+		"got %s, want a name, a path, a model, a graph or traces; graph(…) and traces(…) make those from lists", v.Type())
+}
+
+// options turns keyword arguments into a command's options. None leaves the default.
+func options(c *command.Command, kwargs []starlark.Tuple) (command.Given, error) {
+	keywords := make([]string, len(c.Options))
+	for i, option := range c.Options {
+		keywords[i] = Keyword(option.Name)
+	}
+	given := command.Given{}
+	for _, pair := range kwargs {
+		name, v := string(pair[0].(starlark.String)), pair[1]
+		i := slices.Index(keywords, name)
+		if i < 0 {
+			return nil, refuse.Unknown("option", name, keywords)
+		}
+		if v == starlark.None {
+			continue
+		}
+		words, err := OptionWords(c.Options[i], v)
+		if err != nil {
+			return nil, err
+		}
+		given[c.Options[i].Name] = words
+	}
+	return given, nil
+}
+
+// OptionWords returns a value as an option's text: one word, or one for each
+// item of a list if the option repeats. A list of numbers is always one word.
+func OptionWords(option command.Option, v starlark.Value) ([]string, error) {
+	items := starlark.Tuple{v}
+	if _, notNumbers := each("", v, finite); option.Repeat && isList(v) && notNumbers != nil {
+		items, _ = each("", v, same)
+	}
+	words := make([]string, len(items))
+	for i, item := range items {
+		word, err := Word(item)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", option.Name, err)
+		}
+		if words[i] = word; option.Path {
+			words[i] = Path(word)
+		}
+	}
+	return words, nil
+}

@@ -1,0 +1,155 @@
+package value
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"go.starlark.net/starlark"
+
+	"bionic/internal/cell/eval"
+	"bionic/internal/command"
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/internal/target"
+	"bionic/sdk"
+)
+
+// Library is the commands and the loader that a session's values work through.
+type Library struct {
+	Commands []*command.Command
+	Loader   *target.Loader
+}
+
+// Funcs returns the functions that make, plot and save values.
+func (l Library) Funcs() []*eval.Func {
+	return []*eval.Func{
+		{Signature: "model(name, **parameters)", Doc: modelDoc, Run: l.model},
+		{Signature: signature("graph", []string{"source", "matrix=None", "labels=None", "directed=False"}, graphReader.Options), Doc: graphDoc, Run: l.graph},
+		{Signature: signature("traces", []string{"source", "names=None", `unit=""`}, tracesReader.Options), Doc: tracesDoc, Run: l.traces},
+		{Signature: signature("read", []string{"path"}, anyReader.Options), Doc: readDoc, Run: l.read},
+		{Signature: `table(rows=[], columns=None, title="")`, Doc: tableDoc, Run: makeTable},
+		{Signature: "plot(value, " + plotParams, Doc: plotDoc, Run: plot},
+		{Signature: `images(data="builtin", count=40, columns=10)`, Doc: imagesDoc, Run: l.images},
+		{Signature: "save(value, path, width=None, height=None, dpi=None)", Doc: saveDoc, Run: save},
+	}
+}
+
+// CommandFuncs returns a function for each command.
+func (l Library) CommandFuncs() []*eval.Func {
+	funcs := make([]*eval.Func, len(l.Commands))
+	for i, c := range l.Commands {
+		funcs[i] = l.commandFunc(c)
+	}
+	return funcs
+}
+
+// Declaration returns the command whose options the named function takes, or nil.
+func (l Library) Declaration(function string) *command.Command {
+	for _, c := range append([]*command.Command{graphReader, tracesReader, anyReader}, l.Commands...) {
+		if FuncName(c) == function {
+			return c
+		}
+	}
+	return nil
+}
+
+// The readers are declared as commands, so that they take and check the same
+// options as the commands that measure.
+var (
+	trained = command.Option{Param: sdk.Param{Name: "trained", Default: false, Help: "train a model first, so that its weights mean something"}}
+
+	graphReader = &command.Command{
+		Name: "graph", Args: command.OneTarget, Options: command.Join([]command.Option{trained}, command.GraphSources),
+		Run: readGraph,
+	}
+	tracesReader = &command.Command{Name: "traces", Args: command.OneTarget, Options: command.TraceSources, Run: readTraces}
+	anyReader    = &command.Command{
+		Name: "read", Args: command.OneTarget, Options: command.Join(graphReader.Options, tracesReader.Options),
+		Run: readEither,
+	}
+)
+
+func readGraph(ctx context.Context, call *command.Call) (*result.Result, error) {
+	g, err := call.Graph(ctx, call.Bool(trained.Name))
+	return &result.Result{Graph: g}, err
+}
+
+func readTraces(ctx context.Context, call *command.Call) (*result.Result, error) {
+	t, err := call.Traces(ctx)
+	return &result.Result{Traces: t}, err
+}
+
+func readEither(ctx context.Context, call *command.Call) (*result.Result, error) {
+	r, err := readGraph(ctx, call)
+	if _, lacks := errors.AsType[target.Lacks](err); lacks {
+		return readTraces(ctx, call)
+	}
+	return r, err
+}
+
+const readDoc = `The graph or the traces that a file holds.
+
+Where a file could be either, say which with graph(path) or traces(path).`
+
+func (l Library) read(c *eval.Call) (starlark.Value, error) {
+	var path starlark.Value
+	kwargs, err := c.UnpackKnown("path", &path)
+	if err != nil {
+		return nil, err
+	}
+	return l.load(c.Context(), anyReader, path, kwargs)
+}
+
+// load returns the graph or traces that a reader finds in a target.
+func (l Library) load(ctx context.Context, reader *command.Command, source starlark.Value, kwargs []starlark.Tuple) (starlark.Value, error) {
+	from, err := asTarget(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", reader.Name, err)
+	}
+	given, err := options(reader, kwargs)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", reader.Name, err)
+	}
+	r, err := reader.Execute(ctx, l.Loader, []target.Target{from}, given)
+	if err != nil {
+		return nil, err
+	}
+	if r.Graph != nil {
+		return newGraph(r.Graph, origin{from.Name, r}), nil
+	}
+	return newTraces(r.Traces, origin{from.Name, r}), nil
+}
+
+// origin says where a graph or traces came from.
+type origin struct {
+	name string
+	// from is the result that holds its notes and provenance. It is nil for
+	// what a cell built.
+	from *result.Result
+}
+
+// fromLists is the origin of what a cell built.
+var fromLists = origin{name: "from lists"}
+
+func (o origin) notes() []string {
+	if o.from == nil {
+		return nil
+	}
+	return o.from.Notes
+}
+
+// then returns the origin of what is made from this by one more step.
+func (o origin) then(step string, args ...any) origin {
+	const longest = 200
+	o.name = fmt.Sprintf("%.*s, ", longest, o.name) + fmt.Sprintf(step, args...)
+	return o
+}
+
+// noOptions refuses the keywords that only make sense for a model or a file.
+func noOptions(function string, kwargs []starlark.Tuple) error {
+	if len(kwargs) > 0 {
+		return refuse.Input("%s: unexpected keyword argument %s when building from lists", function, kwargs[0][0])
+	}
+	return nil
+}

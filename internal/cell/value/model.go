@@ -1,0 +1,127 @@
+package value
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"bionic/internal/cell/eval"
+	"bionic/internal/command"
+	"bionic/internal/refuse"
+	"bionic/internal/target"
+	"bionic/sdk"
+)
+
+const modelDoc = `A model with chosen parameters, checked but not yet run.
+
+    m = model("bp", layers=[7, 100, 40])
+    smallworld(m)
+
+%models lists the models, and "kiii?" the parameters of one.`
+
+// Model is a model with its parameters. It runs only when it is measured.
+type Model struct {
+	object
+	spec        string
+	description sdk.Description
+	params      sdk.Params
+}
+
+func (l Library) model(c *eval.Call) (starlark.Value, error) {
+	var name string
+	kwargs, err := c.UnpackKnown("name", &name)
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(name, "=") {
+		return nil, refuse.Input(`model: give parameters as keywords, as in model("kiii", channels=30); commands take %q as it is`, name)
+	}
+	name = Path(name)
+	description, err := l.Loader.Describe(c.Context(), name)
+	if err != nil {
+		return nil, err
+	}
+	given, err := parameters(description.Params, kwargs)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	params, err := sdk.Resolve(description.Params, given)
+	if err != nil {
+		return nil, refuse.Input("%s: %w", name, err)
+	}
+	return l.newModel(&Model{spec: target.Spec(name, given), description: description.Description, params: params}), nil
+}
+
+// parameters turns keyword arguments into the text of a model's parameters.
+func parameters(declared []sdk.Param, kwargs []starlark.Tuple) (map[string]string, error) {
+	names := make([]string, len(declared))
+	for i, p := range declared {
+		names[i] = Keyword(p.Name)
+	}
+	given := map[string]string{}
+	for _, pair := range kwargs {
+		name := string(pair[0].(starlark.String))
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, refuse.Unknown("parameter", name, names)
+		}
+		if pair[1] == starlark.None {
+			continue
+		}
+		word, err := Word(pair[1])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		given[declared[i].Name] = word
+	}
+	return given, nil
+}
+
+func (l Library) newModel(m *Model) *Model {
+	reader := func(c *command.Command, doc string) *eval.Func {
+		return &eval.Func{Signature: signature(c.Name, nil, c.Options), Doc: doc, Run: func(call *eval.Call) (starlark.Value, error) {
+			kwargs, err := call.UnpackKnown()
+			if err != nil {
+				return nil, err
+			}
+			return l.load(call.Context(), c, m, kwargs)
+		}}
+	}
+	m.object = object{
+		kind:    "model",
+		summary: func() string { return m.spec },
+		fields: fields{
+			"name": constant(m.description.Name), "version": constant(m.description.Version),
+			"summary": constant(m.description.Summary), "spec": constant(m.spec),
+			"parameters": func() starlark.Value {
+				return dictOf(m.description.Params, func(_ int, p sdk.Param) (string, starlark.Value) {
+					return Keyword(p.Name), fromGo(m.params[p.Name])
+				})
+			},
+		},
+		methods: []*eval.Func{
+			reader(graphReader, "The model's graph."),
+			reader(tracesReader, "Train or simulate the model, and return what it recorded."),
+		},
+	}
+	return m
+}
+
+func (m *Model) text() string { return Manual(m.spec, m.description, m.params) }
+
+// Manual returns the help of a model, with the value that each parameter has.
+// Those that params leaves out have their defaults.
+func Manual(title string, d sdk.Description, params sdk.Params) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n%s\n", title, d.Summary)
+	for _, p := range d.Params {
+		value, ok := params[p.Name]
+		if !ok {
+			value = p.Default
+		}
+		fmt.Fprintf(&text, "\n  %s = %s\n      %s; %s", p.Name, sdk.Format(value), p.Help, p.Allowed())
+	}
+	return text.String()
+}

@@ -1,0 +1,89 @@
+package value
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	starlarkjson "go.starlark.net/lib/json"
+	"go.starlark.net/starlark"
+
+	"bionic/internal/atomicfile"
+	"bionic/internal/cell/eval"
+	"bionic/internal/figure"
+	"bionic/internal/formats"
+	"bionic/internal/refuse"
+	"bionic/internal/report"
+)
+
+const saveDoc = `Write a value to a file, in the format that the extension names.
+
+    figure         .svg .pdf .png; width and height in inches, dpi for .png
+    table          .csv .md .tex
+    result         .json, .html, its table, its key figure, its methods (.txt, .bib)
+    graph, traces  the formats that read takes back, such as .npz and .csv
+    model          .json: its parameters
+    list, dict     .json
+    text           as it is
+
+The file is written whole or not at all.`
+
+var pictureFormats = []string{"svg", "pdf", "png"}
+
+func save(c *eval.Call) (starlark.Value, error) {
+	var (
+		value         starlark.Value
+		path          string
+		width, height eval.Number
+		options       figure.Options
+	)
+	if err := c.Unpack("value", &value, "path", &path, "width??", &width, "height??", &height, "dpi??", &options.DPI); err != nil {
+		return nil, err
+	}
+	options.Width, options.Height = float64(width), float64(height)
+	sized := options != figure.Options{}
+	options.Format = strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	if slices.Contains(pictureFormats, options.Format) && value.Type() != "figure" && value.Type() != "string" {
+		var err error
+		if value, err = plot(&eval.Call{Thread: c.Thread, Name: c.Name, Args: starlark.Tuple{value}}); err != nil {
+			return nil, err
+		}
+	}
+	if f, ok := value.(*Figure); ok {
+		return starlark.None, report.SaveFigure(Path(path), f.figure, options, f.from)
+	}
+	if sized {
+		return nil, refuse.Input("save: width, height and dpi are for .svg, .pdf and .png files")
+	}
+	return starlark.None, saveData(c.Thread, value, Path(path), options.Format)
+}
+
+func saveData(thread *starlark.Thread, value starlark.Value, path, format string) error {
+	switch v := value.(type) {
+	case *Result:
+		return report.Save(path, v.result)
+	case *Table:
+		return report.SaveTable(path, v.table)
+	case *Graph:
+		return formats.WriteGraph(path, v.graph)
+	case *Traces:
+		return formats.WriteTraces(path, v.traces)
+	case starlark.String:
+		return atomicfile.WriteBytes(path, []byte(v))
+	case *Model:
+		value = dictOf([]string{"name", "version", "spec", "parameters"}, func(_ int, name string) (string, starlark.Value) {
+			return name, v.fields[name]()
+		})
+	}
+	if format != "json" {
+		return refuse.Input("save: this can only be saved as .json; table(…), graph(…) and traces(…) give other formats")
+	}
+	if _, err := eval.Text(value); err != nil {
+		return err
+	}
+	text, err := starlark.Call(thread, starlarkjson.Module.Members["encode_indent"], starlark.Tuple{value}, nil)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(path, []byte(text.(starlark.String)+"\n"))
+}
