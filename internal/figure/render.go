@@ -1,51 +1,94 @@
 package figure
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"bionic/internal/refuse"
 )
 
 // Options say how a figure is written.
 type Options struct {
 	// Format is "svg", "pdf" or "png".
 	Format string
-	// Width and Height are in inches; 0 is the figure's own.
+	// Width and Height are in inches; 0 is the figure's own. Given one, the other
+	// keeps the figure's proportions. Text keeps its size in points.
 	Width, Height float64
-	// DPI is the resolution of a PNG; 0 is the default.
+	// DPI is the resolution of a PNG; 0 is 200.
 	DPI int
-	// Metadata is embedded in the file; see [Metadata].
+	// Metadata is text that is embedded in the file; see [Metadata].
 	Metadata string
 }
 
-// Render draws the figure.
+const (
+	defaultDPI       = 200
+	minSide, maxSide = 1.0, 100.0 // inches
+	minDPI, maxDPI   = 10, 2400
+)
+
+// drawable is what each figure of this package is.
+type drawable interface {
+	// size is the figure's own, in inches.
+	size() (width, height float64)
+	draw(p *page)
+}
+
+// Render draws the figure, on white so that it reads the same in light and dark
+// themes. The same figure and options always give the same bytes. Values that
+// are not finite are left out.
 func Render(w io.Writer, f Figure, o Options) error {
-	p := plot.New()
-	p.Title.Text = f.Caption()
-	if lines, ok := f.(Lines); ok {
-		for _, s := range lines.Series {
-			points := make(plotter.XYs, len(s.Y))
-			for i, y := range s.Y {
-				points[i] = plotter.XY{X: float64(i), Y: y}
-				if s.X != nil {
-					points[i].X = s.X[i]
-				}
-			}
-			if line, err := plotter.NewLine(points); err == nil {
-				p.Add(line)
-			}
-		}
+	figure, ok := f.(drawable)
+	if !ok {
+		return fmt.Errorf("cannot draw a %T", f)
 	}
-	file, err := p.WriterTo(vg.Length(cmp.Or(o.Width, 6))*vg.Inch, vg.Length(cmp.Or(o.Height, 3.5))*vg.Inch, o.Format)
+	o, err := o.resolve(figure)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteTo(w)
+	paint := func(canvas vg.CanvasSizer) {
+		p := newPage(draw.New(canvas))
+		p.title(f.Caption())
+		figure.draw(p)
+	}
+	var file bytes.Buffer
+	switch o.Format {
+	case "svg":
+		err = writeSVG(&file, o, paint)
+	case "pdf":
+		err = writePDF(&file, o, paint)
+	case "png":
+		err = writePNG(&file, o, paint)
+	default:
+		err = refuse.Unknown("figure format", o.Format, []string{"svg", "pdf", "png"})
+	}
+	if err == nil {
+		_, err = file.WriteTo(w)
+	}
 	return err
 }
 
-// Metadata returns the [Options.Metadata] of a file that [Render] wrote.
-func Metadata(file []byte) (string, bool) { return "", false }
+// resolve fills in the defaults and checks the limits.
+func (o Options) resolve(figure drawable) (Options, error) {
+	for _, side := range []float64{o.Width, o.Height} {
+		if side != 0 && !(side >= minSide && side <= maxSide) {
+			return o, refuse.Input("a side of the figure is %g inches; use %g to %g", side, minSide, maxSide)
+		}
+	}
+	if o.DPI = cmp.Or(o.DPI, defaultDPI); o.DPI < minDPI || o.DPI > maxDPI {
+		return o, refuse.Input("the resolution is %d dots an inch; use %d to %d", o.DPI, minDPI, maxDPI)
+	}
+	width, height := figure.size()
+	zoom := cmp.Or(o.Width/width, o.Height/height, 1)
+	o.Width = cmp.Or(o.Width, clamp(zoom*width, minSide, maxSide))
+	o.Height = cmp.Or(o.Height, clamp(zoom*height, minSide, maxSide))
+	return o, nil
+}
+
+func (o Options) lengths() (width, height vg.Length) {
+	return vg.Length(o.Width) * vg.Inch, vg.Length(o.Height) * vg.Inch
+}
