@@ -16,18 +16,8 @@ const Auto = -1
 const (
 	// A verdict on a series that neither settles nor repeats needs this many samples and mean periods.
 	fewestSamples, fewestPeriods = 500, 20
-	// fallbackDim serves where no embedding is found.
-	fallbackDim = 4
-)
-
-// Rule is a way to choose an embedding.
-type Rule string
-
-// The rules.
-const (
-	ByFalseNeighbours Rule = "false-neighbours" // with the delay by mutual information
-	ByCao             Rule = "cao"              // with the delay by mutual information
-	ByCC              Rule = "cc"
+	// regular is the K of the 0-1 test under which a series is not chaotic.
+	regular = 0.1
 )
 
 // Options are the settings of [Analyse]. Start from [DefaultOptions].
@@ -68,14 +58,11 @@ type Analysis struct {
 	MeanPeriod float64
 	// Determinism is nil where the test was not run.
 	Determinism *Determinism
-	// Support is nil unless the series is deterministic and no method was named.
-	Support *Support
-}
-
-// Support holds the measures that describe a deterministic series and do not decide its verdict.
-type Support struct {
-	Estimates                     []Estimate
-	ZeroOne, CorrelationDimension Value
+	// ZeroOne is nil unless that test passed.
+	ZeroOne *Value
+	// Others and CorrelationDimension are nil unless it passed and no method was named.
+	Others               []Estimate
+	CorrelationDimension *Value
 }
 
 // Analyse says what kind of motion x shows. The first of these that holds decides:
@@ -83,9 +70,10 @@ type Support struct {
 //  1. Converging: the second half is constant, or the SD falls in each quarter to under 0.1 of the first.
 //  2. Periodic: the second half repeats.
 //  3. Undetermined: there are under 500 samples or 20 mean periods, or no delay is found.
-//  4. Periodic: neighbours do not part exponentially, and the autocorrelation returns to 0.8 after n/4 samples.
+//  4. Periodic: the autocorrelation returns to 0.8 after n/4 samples, and neighbours
+//     stay together or one of the tests in 5 and 6 rules chaos out.
 //  5. Stochastic: [Series.Determinism] fails.
-//  6. Chaotic: an embedding was found, and neighbours part exponentially.
+//  6. Chaotic: an embedding was found, neighbours part exponentially, and [Series.ZeroOne] is not under 0.1.
 //  7. Undetermined.
 //
 // It stops at the first three, unless o asks for Wolf's method or a given fit,
@@ -152,9 +140,9 @@ func (a *Analysis) run(ctx context.Context, s Series, o Options) (err error) {
 		a.Exponent = Value{Undefined: cmp.Or(a.Doubt, error(metrics.Undefined(a.Reason)))}
 	}
 	if a.Determinism != nil && a.Determinism.Passed() {
-		a.Support, err = s.support(ctx, a.Embedding, a.Steps, o.Seed)
+		return a.support(ctx, s)
 	}
-	return err
+	return nil
 }
 
 var untested = Finding{Undetermined, "with no surrogates, chaos cannot be told from noise"}
@@ -171,60 +159,10 @@ func (a *Analysis) screen(s Series) {
 	}
 }
 
-// embed fills in what the options leave at Auto.
-func (a *Analysis) embed(ctx context.Context, s Series, o Options) (err error) {
-	e, n, period := o.Embedding, len(s.x), int(math.Ceil(a.MeanPeriod))
-	e.Theiler = given(e.Theiler, period)
-	limit := given(o.MaxDelay, min(max(200, period), n/10))
-	if o.Rule == ByCC && (e.Dim == Auto || e.Delay == Auto) {
-		cc, err := s.CC(ctx, limit)
-		if err != nil {
-			return err
-		}
-		e.Dim, e.Delay = given(e.Dim, cc.Dim), given(e.Delay, cc.Delay)
-	}
-	if e.Delay == Auto {
-		if e.Delay, err = s.Delay(ctx, limit); err != nil {
-			return err
-		}
-	}
-	if e.Dim == Auto {
-		if e.Dim, err = s.dim(ctx, o.Rule, e); failed(err) {
-			return err
-		} else if err != nil {
-			e.Dim, a.NoEmbedding = fallbackDim, err
-		}
-	}
-	a.Embedding, a.Steps = e, given(o.Steps, max(o.Fit.To, min(max(30, 10*max(period, e.Theiler)), n/10)))
-	return nil
-}
-
-func given(setting, otherwise int) int {
-	if setting == Auto {
-		return otherwise
-	}
-	return setting
-}
-
-func (s Series) dim(ctx context.Context, rule Rule, e Embedding) (int, error) {
-	switch rule {
-	case ByFalseNeighbours:
-		return s.DimByFalseNeighbours(ctx, e.Delay, e.Theiler)
-	case ByCao:
-		cao, err := s.Cao(ctx, e.Delay, e.Theiler)
-		if err != nil {
-			return 0, err
-		}
-		return cao.Dim()
-	}
-	return 0, fmt.Errorf("unknown rule %q", rule)
-}
-
 // judge makes the findings that follow from the divergence and the test for determinism.
 func (a *Analysis) judge(ctx context.Context, s Series, o Options) error {
-	if a.Doubt != nil {
-		if r := s.recurrence(); r >= recurs {
-			a.conclude(found(Periodic, "the autocorrelation returns to %.2f after a quarter of the series, so the phase is never lost", r))
+	if a.Doubt != nil && !a.Curve.parting() {
+		if a.conclude(s.recurs()); a.made() {
 			return nil
 		}
 	}
@@ -238,32 +176,36 @@ func (a *Analysis) judge(ctx context.Context, s Series, o Options) error {
 	}
 	a.Determinism = &d
 	prediction := fmt.Sprintf("the prediction error is %.2g of the surrogates'", d.Ratio())
-	switch doubt := cmp.Or(a.NoEmbedding, a.Doubt); {
-	case !d.Passed():
+	if !d.Passed() {
+		a.conclude(s.recurs())
 		a.conclude(found(Stochastic, "%s: this is noise, or chaos of too high a dimension to see in one series", prediction))
-	case doubt != nil:
-		a.conclude(found(Undetermined, "%s, as in a deterministic series, but %v", prediction, doubt))
-	default:
+		return nil
+	}
+	if a.ZeroOne, err = value(s.ZeroOne(ctx, o.Seed)); err != nil {
+		return err
+	}
+	doubt := cmp.Or(a.Doubt, a.NoEmbedding)
+	if k := a.ZeroOne; k.Undefined == nil && k.Number < regular {
+		a.conclude(s.recurs())
+		doubt = metrics.Undefinedf("the 0-1 test finds regular motion (K = %.2f)", k.Number)
+	}
+	if doubt != nil {
+		a.conclude(found(Undetermined, "%s, as in a deterministic series, but chaos is not shown (%v)", prediction, doubt))
+	} else {
 		a.conclude(found(Chaotic, "neighbours part exponentially (R² %.3f), and %s", a.Fit.RSquared, prediction))
 	}
 	return nil
 }
 
-func (s Series) support(ctx context.Context, e Embedding, steps int, seed uint64) (*Support, error) {
-	var sup Support
+// support adds the measures that describe a deterministic series.
+func (a *Analysis) support(ctx context.Context, s Series) (err error) {
 	for _, method := range []Method{Rosenstein, Kantz, Wolf} {
-		est, err := s.Estimate(ctx, method, e, steps, Range{})
+		est, err := s.Estimate(ctx, method, a.Embedding, min(a.Steps, a.usualSteps(method, len(s.x))), Range{})
 		if err != nil {
-			return nil, err
+			return err
 		}
-		sup.Estimates = append(sup.Estimates, est)
+		a.Others = append(a.Others, est)
 	}
-	sup.ZeroOne.Number, sup.ZeroOne.Undefined = s.ZeroOne(ctx, seed)
-	sup.CorrelationDimension.Number, sup.CorrelationDimension.Undefined = s.CorrelationDimension(ctx, e)
-	for _, v := range []Value{sup.ZeroOne, sup.CorrelationDimension} {
-		if failed(v.Undefined) {
-			return nil, v.Undefined
-		}
-	}
-	return &sup, nil
+	a.CorrelationDimension, err = value(s.CorrelationDimension(ctx, a.Embedding))
+	return err
 }

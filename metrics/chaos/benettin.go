@@ -156,7 +156,7 @@ func (s *Spectrum) judge() Finding {
 			largest.Value*float64(s.Steps-s.Steps/10))
 	case largest.Value < -bound:
 		return found(Periodic, "the largest exponent is negative and the state keeps moving, on a stable cycle or driven by its input")
-	case observed.period() > 0 || observed.recurrence() >= recurs:
+	case observed.period() > 0 || observed.recurs().made():
 		return found(Periodic, "the largest exponent is zero within its error, and the state recurs")
 	}
 	return found(Undetermined, "the largest exponent is zero within its error, but the state does not recur; %d steps would halve the error", 4*s.Steps)

@@ -24,6 +24,14 @@ type Value struct {
 	Undefined error
 }
 
+// value keeps a measure that is defined or undefined, and passes any failure on.
+func value(number float64, err error) (*Value, error) {
+	if failed(err) {
+		return nil, err
+	}
+	return &Value{number, err}, nil
+}
+
 // Estimate is what one method gave.
 type Estimate struct {
 	Method Method

@@ -53,13 +53,19 @@ func (c Curve) above(nats float64) int {
 
 func (c Curve) rise() float64 { return floats.Max(c.Y) - c.Y[0] }
 
+// parting reports whether neighbours go on parting once noise has had its effect.
+func (c Curve) parting() bool { return len(c.Y) > 0 && c.Y[len(c.Y)-1]-c.Y[len(c.Y)/10] > 0.7 }
+
 // fitBetween fits from where the curve has made the share low of its whole rise
 // until just before it passes the share high. It is undefined unless that part
-// passes [Fit.Check].
+// passes [Fit.Check] and the curve keeps half of its rise.
 func (c Curve) fitBetween(low, high float64) (Fit, error) {
 	r := Range{c.above(low * c.rise()), c.above(high*c.rise()) - 1}
 	if r.To <= r.From {
 		return Fit{}, metrics.Undefined("no scaling region: neighbours part at once or not at all")
+	}
+	if floats.Max(c.Y)-floats.Min(c.Y[floats.MaxIdx(c.Y):]) > c.rise()/2 {
+		return Fit{}, metrics.Undefined("no scaling region: neighbours that part come together again")
 	}
 	f, err := c.Fit(r)
 	if err != nil {

@@ -2,7 +2,6 @@ package chaos
 
 import (
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -81,16 +80,16 @@ func (s Series) period() int {
 	return 0
 }
 
-// recurrence is the highest autocorrelation at a lag from n/4 to n/2. Chaos and
-// noise have forgotten their phase by then; a periodic series has not.
-func (s Series) recurrence() float64 {
-	n, highest := len(s.x), math.Inf(-1)
+// recurs finds a series whose autocorrelation reaches 0.8 at a lag from n/4 to
+// n/2. Noise and most chaos have forgotten their phase by then.
+func (s Series) recurs() Finding {
+	n, highest := len(s.x), 0.0
 	r, _ := signal.Autocorrelation(s.x, n/2) // A Series is never constant.
 	for lag := n / 4; lag < len(r); lag++ {
 		highest = max(highest, r[lag]*float64(n)/float64(n-lag))
 	}
-	return min(highest, 1)
+	if highest < 0.8 {
+		return Finding{}
+	}
+	return found(Periodic, "the autocorrelation returns to %.2f after a quarter of the series, and nothing shows chaos", min(highest, 1))
 }
-
-// recurs is the least recurrence of a periodic series.
-const recurs = 0.8

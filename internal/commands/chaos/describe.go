@@ -25,9 +25,7 @@ func describe(r *result.Result, ch channel, c clock, o chaos.Options) {
 	if ch.Determinism != nil {
 		describeDeterminism(r, ch.Determinism)
 	}
-	if ch.Support != nil {
-		describeSupport(r, ch.Support, c)
-	}
+	describeSupport(r, ch.Analysis, c)
 }
 
 func exponent(name string, est chaos.Estimate, c clock) result.Measure {
@@ -110,14 +108,19 @@ func describeDeterminism(r *result.Result, d *chaos.Determinism) {
 	}
 }
 
-func describeSupport(r *result.Result, s *chaos.Support, c clock) {
-	for _, est := range s.Estimates {
+func describeSupport(r *result.Result, a *chaos.Analysis, c clock) {
+	if k := a.ZeroOne; k != nil {
+		r.Add(result.Of("zero_one", "", k.Number, k.Undefined))
+		r.Did("A K under 0.1 in the 0-1 test ruled chaos out.", gottwald2009)
+	}
+	if d2 := a.CorrelationDimension; d2 != nil {
+		r.Add(result.Of("correlation_dimension", "", d2.Number, d2.Undefined).AsKey())
+		r.Did("The correlation dimension was the slope of the correlation sum between 0.001 and 0.03.", grassberger1983)
+	}
+	for _, est := range a.Others {
 		r.Add(exponent("lyapunov_"+string(est.Method), est, c))
 	}
-	r.Add(
-		result.Of("correlation_dimension", "", s.CorrelationDimension.Number, s.CorrelationDimension.Undefined).AsKey(),
-		result.Of("zero_one", "", s.ZeroOne.Number, s.ZeroOne.Undefined),
-	)
-	r.Did("For comparison, the exponent was also estimated by the methods of Rosenstein, Kantz and Wolf.", rosenstein1993, kantz1994, wolf1985)
-	r.Did("The correlation dimension and the 0-1 test described the series, and did not decide the verdict.", grassberger1983, gottwald2009)
+	if len(a.Others) > 0 {
+		r.Did("For comparison, the exponent was also estimated by the methods of Rosenstein, Kantz and Wolf.", rosenstein1993, kantz1994, wolf1985)
+	}
 }
