@@ -34,10 +34,13 @@ func spreadGo(next, seen, frontier []Set, start []int, from []int32) (count int)
 	return count
 }
 
-func commonGo(a, b []Set) (count int) {
-	for i := range a {
-		for w, word := range &a[i] {
-			count += bits.OnesCount64(word & b[i][w])
+func commonGo(row, matrix []Set, stride int, nodes []int32) (count int) {
+	for _, node := range nodes {
+		other := matrix[int(node)*stride:][:len(row)]
+		for i := range row {
+			for w, word := range &row[i] {
+				count += bits.OnesCount64(word & other[i][w])
+			}
 		}
 	}
 	return count

@@ -109,52 +109,108 @@ store:
 	MOVQ    R8, ret+48(FP)
 	RET
 
-// func commonPOPCNT(a *uint64, b *uint64, sets int) int
+// func commonPOPCNT(row *uint64, sets int, matrix *uint64, stride int, nodes *int32, count int) int
 // Requires: POPCNT
-TEXT ·commonPOPCNT(SB), NOSPLIT, $0-32
-	MOVQ a+0(FP), AX
-	MOVQ b+8(FP), CX
-	MOVQ sets+16(FP), DX
-	XORQ BX, BX
-	XORQ SI, SI
+TEXT ·commonPOPCNT(SB), NOSPLIT, $0-56
+	MOVQ row+0(FP), AX
+	MOVQ sets+8(FP), CX
+	MOVQ matrix+16(FP), DX
+	MOVQ stride+24(FP), BX
+	MOVQ nodes+32(FP), SI
+	MOVQ count+40(FP), DI
+	SHLQ $0x06, BX
+	XORQ R8, R8
+	XORQ R9, R9
+
+node:
+	MOVQ    AX, R10
+	MOVLQSX (SI), R11
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	MOVQ    CX, R12
 
 set:
-	MOVQ    (AX), DI
-	ANDQ    (CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, BX
-	MOVQ    8(AX), DI
-	ANDQ    8(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVQ    16(AX), DI
-	ANDQ    16(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, BX
-	MOVQ    24(AX), DI
-	ANDQ    24(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVQ    32(AX), DI
-	ANDQ    32(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, BX
-	MOVQ    40(AX), DI
-	ANDQ    40(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	MOVQ    48(AX), DI
-	ANDQ    48(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, BX
-	MOVQ    56(AX), DI
-	ANDQ    56(CX), DI
-	POPCNTQ DI, DI
-	ADDQ    DI, SI
-	ADDQ    $0x40, AX
-	ADDQ    $0x40, CX
-	DECQ    DX
+	MOVQ    (R10), R13
+	ANDQ    (R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R8
+	MOVQ    8(R10), R13
+	ANDQ    8(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R9
+	MOVQ    16(R10), R13
+	ANDQ    16(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R8
+	MOVQ    24(R10), R13
+	ANDQ    24(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R9
+	MOVQ    32(R10), R13
+	ANDQ    32(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R8
+	MOVQ    40(R10), R13
+	ANDQ    40(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R9
+	MOVQ    48(R10), R13
+	ANDQ    48(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R8
+	MOVQ    56(R10), R13
+	ANDQ    56(R11), R13
+	POPCNTQ R13, R13
+	ADDQ    R13, R9
+	ADDQ    $0x40, R10
+	ADDQ    $0x40, R11
+	DECQ    R12
 	JNZ     set
-	ADDQ    SI, BX
-	MOVQ    BX, ret+24(FP)
+	ADDQ    $0x04, SI
+	DECQ    DI
+	JNZ     node
+	ADDQ    R9, R8
+	MOVQ    R8, ret+48(FP)
+	RET
+
+// func commonAVX512(row *uint64, sets int, matrix *uint64, stride int, nodes *int32, count int) int
+// Requires: AVX, AVX512F, AVX512VPOPCNTDQ
+TEXT ·commonAVX512(SB), NOSPLIT, $0-56
+	MOVQ   row+0(FP), AX
+	MOVQ   sets+8(FP), CX
+	MOVQ   matrix+16(FP), DX
+	MOVQ   stride+24(FP), BX
+	MOVQ   nodes+32(FP), SI
+	MOVQ   count+40(FP), DI
+	SHLQ   $0x06, BX
+	VPXORQ Z0, Z0, Z0
+
+node:
+	MOVQ    AX, R8
+	MOVLQSX (SI), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	MOVQ    CX, R10
+
+set:
+	VMOVDQU64 (R8), Z1
+	VPANDQ    (R9), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x40, R8
+	ADDQ      $0x40, R9
+	DECQ      R10
+	JNZ       set
+	ADDQ      $0x04, SI
+	DECQ      DI
+	JNZ       node
+	VALIGNQ   $0x04, Z0, Z0, Z1
+	VPADDQ    Z1, Z0, Z0
+	VALIGNQ   $0x02, Z0, Z0, Z1
+	VPADDQ    Z1, Z0, Z0
+	VALIGNQ   $0x01, Z0, Z0, Z1
+	VPADDQ    Z1, Z0, Z0
+	VMOVQ     X0, AX
+	VZEROUPPER
+	MOVQ      AX, ret+48(FP)
 	RET

@@ -10,5 +10,8 @@ func Spread(next, seen, frontier []Set, start []int, from []int32) int {
 	return spreadGo(next, seen, frontier, start, from)
 }
 
-// Common counts the bits that are in both a and b, which have the same length.
-func Common(a, b []Set) int { return commonGo(a, b) }
+// Common counts the bits that row shares with the start of each listed row of a
+// matrix, and returns the sum. Row n starts at matrix[n*stride].
+func Common(row, matrix []Set, stride int, nodes []int32) int {
+	return commonGo(row, matrix, stride, nodes)
+}

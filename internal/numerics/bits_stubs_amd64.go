@@ -8,4 +8,7 @@ package numerics
 func spreadAVX2(next *uint64, seen *uint64, frontier *uint64, start *int, from *int32, rows int) int
 
 //go:noescape
-func commonPOPCNT(a *uint64, b *uint64, sets int) int
+func commonPOPCNT(row *uint64, sets int, matrix *uint64, stride int, nodes *int32, count int) int
+
+//go:noescape
+func commonAVX512(row *uint64, sets int, matrix *uint64, stride int, nodes *int32, count int) int

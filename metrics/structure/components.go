@@ -89,6 +89,9 @@ func (v *View) colours() []uint64 {
 	return colour
 }
 
+// golden is 2^64 over the golden ratio. Its multiples are evenly spread.
+const golden = 0x9e3779b97f4a7c15
+
 // scramble is the output function of the SplitMix64 generator.
 func scramble(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9

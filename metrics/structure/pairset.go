@@ -10,9 +10,10 @@ import (
 // that is small, and otherwise a hash table with linear probing: rewiring is
 // little but these look-ups, and a Go map makes it several times slower.
 type pairSet struct {
-	n        uint64
-	directed bool
-	matrix   []uint64
+	n uint64
+	// unordered is all ones if a-b is the same pair as b-a, and otherwise 0.
+	unordered int32
+	matrix    []uint64
 	// table holds keys, or 0 in a free slot. No key is 0, as no pair is a loop.
 	table []uint64
 	shift int
@@ -20,9 +21,12 @@ type pairSet struct {
 
 // newPairSet returns a set of the edges, which can hold no more pairs than that.
 func newPairSet(n int, edges []metrics.Edge, directed bool) *pairSet {
-	s := &pairSet{n: uint64(n), directed: directed}
+	s := &pairSet{n: uint64(n), unordered: -1}
+	if directed {
+		s.unordered = 0
+	}
 	slots := uint64(4) << bits.Len(uint(len(edges)))
-	if words := s.n*s.n/64 + 1; words <= max(1<<21, slots) {
+	if words := s.n*s.n/64 + 1; words <= max(1<<23, slots) {
 		s.matrix = make([]uint64, words)
 	} else {
 		s.table, s.shift = make([]uint64, slots), bits.LeadingZeros64(slots)+1
@@ -34,10 +38,10 @@ func newPairSet(n int, edges []metrics.Edge, directed bool) *pairSet {
 }
 
 func (s *pairSet) key(a, b int32) uint64 {
-	if !s.directed {
-		a, b = min(a, b), max(a, b)
-	}
-	return uint64(a)*s.n + uint64(b)
+	// Put an undirected pair in order by arithmetic: min and max compile to a
+	// branch here, which is mispredicted half of the time.
+	step := (b - a) & ((b - a) >> 31) & s.unordered
+	return uint64(a+step)*s.n + uint64(b-step)
 }
 
 func (s *pairSet) has(key uint64) bool {
@@ -56,7 +60,7 @@ func (s *pairSet) flip(key uint64) {
 	s.matrix[key/64] ^= 1 << (key % 64)
 }
 
-func (s *pairSet) home(key uint64) int { return int(key * 0x9e3779b97f4a7c15 >> s.shift) }
+func (s *pairSet) home(key uint64) int { return int(key * golden >> s.shift) }
 
 // slot returns the place of key, or the free place where it would go.
 func (s *pairSet) slot(key uint64) int {

@@ -39,7 +39,7 @@ func rewire(ctx context.Context, groups []group, joined *pairSet, rng *rand.Rand
 }
 
 // swap tries the edges from first up to end. Its random numbers are SplitMix64's
-// from the given state, as a call to a rand.Rand would be a third of the work.
+// from the given state, which saves a call through an interface for each.
 func (g group) swap(first, end int, joined *pairSet, state uint64) {
 	edges := g.edges
 	turnable := int32(1)
@@ -47,14 +47,14 @@ func (g group) swap(first, end int, joined *pairSet, state uint64) {
 		turnable = 0
 	}
 	for i := first; i < end; i++ {
-		state += 0x9e3779b97f4a7c15
+		state += golden
 		random := scramble(state)
 		j := random >> 32 * uint64(len(edges)) >> 32
 		a, b, c, d := edges[i].From, edges[i].To, edges[j].From, edges[j].To
 		// Turn c-d round half of the time, without a branch to mispredict.
 		turn := (c ^ d) & -(int32(random) & turnable)
 		c, d = c^turn, d^turn
-		if b == c && g.oriented {
+		if g.oriented && b == c {
 			g.reverseCycle(&edges[i], &edges[j], joined)
 		}
 		if a == d || b == c {
@@ -81,7 +81,7 @@ func (g group) reverseCycle(ab, bc *metrics.Edge, joined *pairSet) {
 	}
 	cycle := [3][2]int32{{a, b}, {b, c}, {c, a}}
 	for _, arc := range cycle {
-		if joined.directed && joined.has(joined.key(arc[1], arc[0])) {
+		if joined.unordered == 0 && joined.has(joined.key(arc[1], arc[0])) {
 			return
 		}
 	}

@@ -23,9 +23,9 @@ type Options struct {
 	Seed      uint64
 }
 
-// AutomaticNulls asks for 20 nulls, or as few as 5 on a graph of millions of
-// edges, whose nulls hardly differ. A graph of over 500,000 edges and no
-// triangles gets none, since its verdict does not depend on them.
+// AutomaticNulls asks for 20 nulls up to 50,000 edges. The nulls of a larger graph
+// hardly differ, so it gets fewer, down to 5 at 200,000 edges. A graph of over
+// 500,000 edges and no triangles gets none: its verdict does not depend on them.
 const AutomaticNulls = -1
 
 // Point is one graph's clustering C and path length L.
@@ -81,7 +81,7 @@ func (v *View) SmallWorld(ctx context.Context, o Options) (*SmallWorld, error) {
 		s.noNulls = "a large graph with no triangles gets nulls only on request"
 	default:
 		if automatic {
-			o.Nulls = min(20, max(5, 10_000_000/v.Edges()))
+			o.Nulls = min(20, max(5, 1_000_000/v.Edges()))
 		}
 		if err := s.compare(ctx, v, o); err != nil {
 			return nil, err

@@ -85,52 +85,39 @@ func (a *adjacency) triangleSums(ctx context.Context) ([]float64, error) {
 	})
 }
 
-// countTrianglesByBits counts the common neighbours of the ends of each edge,
-// over the stretch of the bit matrix where both rows have any.
+// countTrianglesByBits counts the common neighbours of the ends of each edge.
 func (a *adjacency) countTrianglesByBits(ctx context.Context, triangles []float64) error {
 	n := a.nodes()
 	width := (n + numerics.SetSize - 1) / numerics.SetSize
 	matrix := make([]numerics.Set, n*width)
-	first, end := make([]int, n), make([]int, n)
 	for u := range n {
-		row, low, high := matrix[u*width:], width, 0
+		row := matrix[u*width:]
 		for _, v := range a.row(int32(u)) {
-			set := int(uint32(v) / numerics.SetSize)
-			row[set].Add(uint(v))
-			low, high = min(low, set), max(high, set+1)
+			row[uint32(v)/numerics.SetSize].Add(uint(v))
 		}
-		first[u], end[u] = low, high
 	}
-
-	// A piece is worth a core only if it is some milliseconds of work.
-	pieces := min(n, 1+len(a.to)*width>>21)
+	// A piece is about a millisecond of work.
+	pieces := min(n, 1+len(a.to)*width>>20)
 	task := progress.Start(ctx, "triangles", pieces)
 	defer task.End()
-	counts := make(chan []int, pieces)
-	scratch := func() []int {
-		twice := make([]int, n)
-		counts <- twice
-		return twice
-	}
-	err := parallel.Each(ctx, pieces, scratch, func(twice []int, piece int) error {
+	return parallel.For(ctx, pieces, func(piece int) error {
 		for u := piece * n / pieces; u < (piece+1)*n/pieces; u++ {
-			for _, to := range a.row(int32(u)) {
-				v := int(to)
-				if low, high := max(first[u], first[v]), min(end[u], end[v]); v < u && low < high {
-					common := numerics.Common(matrix[u*width+low:u*width+high], matrix[v*width+low:v*width+high])
-					twice[u] += common
-					twice[v] += common
-				}
-			}
+			row := matrix[u*width:][:width]
+			first, end := occupied(row)
+			triangles[u] = float64(numerics.Common(row[first:end], matrix[first:], width, a.row(int32(u)))) / 2
 		}
 		task.Add(1)
 		return nil
 	})
-	close(counts)
-	for twice := range counts {
-		for u, count := range twice {
-			triangles[u] += float64(count) / 2
-		}
+}
+
+// occupied returns the bounds of a row without the empty sets at its ends.
+func occupied(row []numerics.Set) (first, end int) {
+	for end = len(row); end > 0 && row[end-1] == (numerics.Set{}); {
+		end--
 	}
-	return err
+	for first < end && row[first] == (numerics.Set{}) {
+		first++
+	}
+	return first, end
 }

@@ -34,7 +34,7 @@ A model is trained first only if its weights are used: by --weighted, --threshol
 var Options = []command.Option{
 	{Placeholder: "N", Param: sdk.Param{
 		Name: "nulls", Default: 20, Max: 100_000,
-		Help: "null graphs of each kind; 0 for none; a very large graph gets fewer unless this is given",
+		Help: "null graphs of each kind; 0 for none; a graph of over 50,000 edges gets fewer unless this is given",
 	}},
 	{Param: sdk.Param{
 		Name: "null", Default: "degree", Choices: []string{"degree", "gnm", "layers"},

@@ -104,6 +104,18 @@ func Layered(sizes ...int) *metrics.Graph {
 	return g
 }
 
+// Renumbered returns g with its nodes and edges in a random order, and without
+// labels or layers. No measure of structure should be able to tell.
+func Renumbered(g *metrics.Graph, rng *rand.Rand) *metrics.Graph {
+	number := rng.Perm(g.Nodes)
+	edges := make([]metrics.Edge, len(g.Edges))
+	for i, place := range rng.Perm(len(edges)) {
+		e := g.Edges[i]
+		edges[place] = metrics.Edge{From: int32(number[e.From]), To: int32(number[e.To]), Weight: e.Weight}
+	}
+	return &metrics.Graph{Nodes: g.Nodes, Edges: edges, Directed: g.Directed, Weighted: g.Weighted, NodeKind: g.NodeKind}
+}
+
 func edge(from, to int) metrics.Edge {
 	return metrics.Edge{From: int32(from), To: int32(to), Weight: 1}
 }

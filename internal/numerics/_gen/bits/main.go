@@ -10,7 +10,8 @@ import (
 func main() {
 	build.ConstraintExpr("!purego")
 	spread()
-	common()
+	common("commonPOPCNT", byWords)
+	common("commonAVX512", byVectors)
 	build.Generate()
 }
 
@@ -93,28 +94,75 @@ func spread() {
 	build.RET()
 }
 
-// common needs only POPCNT, which every CPU with AVX2 has. The Go compiler tests
-// for that instruction at each use, which doubles the cost of the loop.
-func common() {
-	build.TEXT("commonPOPCNT", build.NOSPLIT, "func(a, b *uint64, sets int) int")
+// common generates the loops of Common around a way to count the bits that two
+// sets share, which is given their addresses.
+func common(name string, counter func() (add func(a, b reg.Register), total func() reg.Register)) {
+	build.TEXT(name, build.NOSPLIT, "func(row *uint64, sets int, matrix *uint64, stride int, nodes *int32, count int) int")
 	build.Pragma("noescape")
-	a, b, sets := param("a"), param("b"), param("sets")
-	counts := []reg.Register{zero(), zero()}
+	row, sets, matrix, stride := param("row"), param("sets"), param("matrix"), param("stride")
+	nodes, count := param("nodes"), param("count")
+	build.SHLQ(operand.Imm(6), stride)
+	add, total := counter()
+
+	build.Label("node")
+	a, b, left := build.GP64(), build.GP64(), build.GP64()
+	build.MOVQ(row, a)
+	build.MOVLQSX(at(nodes, 0), b)
+	build.IMULQ(stride, b)
+	build.ADDQ(matrix, b)
+	build.MOVQ(sets, left)
 
 	build.Label("set")
-	for word := range 8 {
-		bits := build.GP64()
-		build.MOVQ(at(a, 8*word), bits)
-		build.ANDQ(at(b, 8*word), bits)
-		build.POPCNTQ(bits, bits)
-		build.ADDQ(bits, counts[word%2])
-	}
+	add(a, b)
 	build.ADDQ(operand.Imm(64), a)
 	build.ADDQ(operand.Imm(64), b)
-	build.DECQ(sets)
+	build.DECQ(left)
 	build.JNZ(operand.LabelRef("set"))
 
-	build.ADDQ(counts[1], counts[0])
-	build.Store(counts[0], build.ReturnIndex(0))
+	build.ADDQ(operand.Imm(4), nodes)
+	build.DECQ(count)
+	build.JNZ(operand.LabelRef("node"))
+
+	build.Store(total(), build.ReturnIndex(0))
 	build.RET()
+}
+
+// byWords needs only POPCNT, which every CPU with AVX2 has. The Go compiler tests
+// for that instruction at each use.
+func byWords() (add func(a, b reg.Register), total func() reg.Register) {
+	sums := []reg.Register{zero(), zero()}
+	add = func(a, b reg.Register) {
+		for word := range 8 {
+			bits := build.GP64()
+			build.MOVQ(at(a, 8*word), bits)
+			build.ANDQ(at(b, 8*word), bits)
+			build.POPCNTQ(bits, bits)
+			build.ADDQ(bits, sums[word%2])
+		}
+	}
+	return add, func() reg.Register {
+		build.ADDQ(sums[1], sums[0])
+		return sums[0]
+	}
+}
+
+func byVectors() (add func(a, b reg.Register), total func() reg.Register) {
+	sums, bits := build.ZMM(), build.ZMM()
+	build.VPXORQ(sums, sums, sums)
+	add = func(a, b reg.Register) {
+		build.VMOVDQU64(at(a, 0), bits)
+		build.VPANDQ(at(b, 0), bits, bits)
+		build.VPOPCNTQ(bits, bits)
+		build.VPADDQ(bits, sums, sums)
+	}
+	return add, func() reg.Register {
+		for _, lanes := range []uint64{4, 2, 1} {
+			build.VALIGNQ(operand.Imm(lanes), sums, sums, bits)
+			build.VPADDQ(bits, sums, sums)
+		}
+		sum := build.GP64()
+		build.VMOVQ(sums.AsX(), sum)
+		build.VZEROUPPER()
+		return sum
+	}
 }
