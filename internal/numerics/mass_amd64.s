@@ -243,12 +243,10 @@ outer:
 	RET
 
 // func lagStageAVX512(trial *float64, sum *float64, start *float64, rates *float64, input *float64, n int, ahead float64, share float64)
-// Requires: AVX, AVX512F, SSE2
+// Requires: AVX, AVX512F
 TEXT ·lagStageAVX512(SB), NOSPLIT, $0-64
-	MOVSD        ahead+48(FP), X0
-	VBROADCASTSD X0, Z0
-	MOVSD        share+56(FP), X1
-	VBROADCASTSD X1, Z1
+	VBROADCASTSD ahead+48(FP), Z0
+	VBROADCASTSD share+56(FP), Z1
 	MOVQ         n+40(FP), AX
 	MOVQ         trial+0(FP), CX
 	LEAQ         (CX)(AX*8), DX
@@ -425,12 +423,10 @@ outer:
 	RET
 
 // func lagStageAVX2(trial *float64, sum *float64, start *float64, rates *float64, input *float64, n int, ahead float64, share float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·lagStageAVX2(SB), NOSPLIT, $0-64
-	MOVSD        ahead+48(FP), X0
-	VBROADCASTSD X0, Y0
-	MOVSD        share+56(FP), X1
-	VBROADCASTSD X1, Y1
+	VBROADCASTSD ahead+48(FP), Y0
+	VBROADCASTSD share+56(FP), Y1
 	MOVQ         n+40(FP), AX
 	MOVQ         trial+0(FP), CX
 	LEAQ         (CX)(AX*8), DX

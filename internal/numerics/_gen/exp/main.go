@@ -65,10 +65,14 @@ func (w width) load(from Mem) reg.VecVirtual {
 	return v
 }
 
+// scalar reads straight from the frame: an SSE load among AVX instructions stalls some CPUs.
 func (w width) scalar(name string) reg.VecVirtual {
-	x, v := XMM(), w.vector()
-	Load(Param(name), x)
-	VBROADCASTSD(x, v)
+	param, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	v := w.vector()
+	VBROADCASTSD(param.Addr, v)
 	return v
 }
 
