@@ -40,7 +40,7 @@ const (
 func Gemm(form Form, alpha float32, a, b Matrix, beta float32, c Matrix) {
 	p := newProduct(form, alpha, a, b, beta, c)
 	for j := 0; j < c.Cols; j += blockCols {
-		p.piece(0, j, c.Rows, min(blockCols, c.Cols-j))
+		p.piece(context.Background(), 0, j, c.Rows, min(blockCols, c.Cols-j))
 	}
 }
 
@@ -55,8 +55,8 @@ func ParallelGemm(ctx context.Context, form Form, alpha float32, a, b Matrix, be
 	down, across := (c.Rows+pieceRows-1)/pieceRows, (c.Cols+blockCols-1)/blockCols
 	return parallel.For(ctx, down*across, func(n int) error {
 		i, j := n/across*pieceRows, n%across*blockCols
-		p.piece(i, j, min(pieceRows, c.Rows-i), min(blockCols, c.Cols-j))
-		return nil
+		p.piece(ctx, i, j, min(pieceRows, c.Rows-i), min(blockCols, c.Cols-j))
+		return ctx.Err()
 	})
 }
 
@@ -100,7 +100,7 @@ type tile struct {
 var packings = sync.Pool{New: func() any { return new([blockDepth * blockCols]float32) }}
 
 // piece computes the rows × cols block of c at (i, j), for cols up to blockCols.
-func (p *product) piece(i, j, rows, cols int) {
+func (p *product) piece(ctx context.Context, i, j, rows, cols int) {
 	if p.depth == 0 {
 		p.c.Slice(i, j, rows, cols).scale(p.beta)
 		return
@@ -116,7 +116,7 @@ func (p *product) piece(i, j, rows, cols int) {
 		defer packings.Put(packed)
 		t.bRow = width
 	}
-	for k := 0; k < p.depth; k += blockDepth {
+	for k := 0; k < p.depth && ctx.Err() == nil; k += blockDepth {
 		t.depth = min(blockDepth, p.depth-k)
 		var panels []float32
 		spread := 1 // from one panel to the next is spread × width values

@@ -1,0 +1,23 @@
+package bp
+
+import (
+	"testing"
+
+	"bionic/plugins/internal/layered"
+	"bionic/plugins/internal/layered/layeredtest"
+)
+
+func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	for _, layers := range []string{"7-100-4", "5-9-6-4", "3-4"} {
+		req := layeredtest.Request(t, Model{}, layeredtest.Data(8, 8, 4, 14), map[string]string{"layers": layers, "batch": "7"})
+		job, net, err := prepare(t.Context(), req)
+		layeredtest.Must(t, err)
+		layeredtest.CheckGradient(t, job, net)
+	}
+}
+
+func BenchmarkEpoch(b *testing.B) {
+	job, net, err := layered.NewPerceptron(b.Context(), layeredtest.EpochRequest(b, Model{}), usualLayers, weightGain, layeredtest.Uniform)
+	layeredtest.Must(b, err)
+	layeredtest.BenchmarkEpoch(b, job, job.Backpropagation(net))
+}
