@@ -13,7 +13,6 @@ CONNECTOMES = [
     "celegans.gexf",
     "celegans_cook_herm.csv",
     "celegans_n2u.txt",
-    "celegans_varshney.xls",
     "celegans_varshney_chem.csv",
     "celegans_witvliet_adult.xlsx",
     "celegansneural.gml",
