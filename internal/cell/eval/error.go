@@ -71,20 +71,10 @@ func (s *Scope) explain(ctx context.Context, err error, name, cell string) *Erro
 		e.cause = refuse.Input("%w", err)
 		return e
 	}
-	for _, call := range callStack(err) {
-		frame := Frame{Cell: call.Pos.Filename(), Line: int(call.Pos.Line)}
-		if frame.Line == 0 {
-			continue // a builtin
-		}
-		if call.Name != "<toplevel>" {
-			frame.Function = call.Name
-		}
-		text := cell
-		if frame.Cell != name {
-			text = s.sources[frame.Cell]
-		}
-		frame.Text = lineOf(text, frame.Line)
-		e.Frames = append(e.Frames, frame)
+	stack := callStack(err)
+	e.Frames = s.frames(stack, name, cell)
+	if len(stack) > 0 && (stack.At(0).Pos.Line > 0 || starlark.Universe.Has(stack.At(0).Name)) {
+		e.cause = refuse.Input("%w", err) // the cell's own mistake, and not a command's failure
 	}
 	switch missing := uninitialized().FindStringSubmatch(e.Message); {
 	case ctx.Err() != nil:
@@ -97,6 +87,26 @@ func (s *Scope) explain(ctx context.Context, err error, name, cell string) *Erro
 		e.Message = runtimeHint(e.Message)
 	}
 	return e
+}
+
+// frames returns the calls that lie in cells, of which the named one is running.
+func (s *Scope) frames(stack starlark.CallStack, name, cell string) (frames []Frame) {
+	for _, call := range stack {
+		frame := Frame{Cell: call.Pos.Filename(), Line: int(call.Pos.Line)}
+		if frame.Line == 0 {
+			continue // a builtin
+		}
+		if call.Name != "<toplevel>" {
+			frame.Function = call.Name
+		}
+		text := cell
+		if frame.Cell != name {
+			text = s.sources[frame.Cell]
+		}
+		frame.Text = lineOf(text, frame.Line)
+		frames = append(frames, frame)
+	}
+	return frames
 }
 
 func syntaxMistake(err error) (line int, message string, ok bool) {

@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"bionic/internal/cell/source"
+	"bionic/internal/refuse"
 )
 
 // Func is a builtin function that carries its own help.
@@ -32,7 +33,10 @@ func (c *Call) Context() context.Context { return Context(c.Thread) }
 
 // Unpack binds the arguments as [starlark.UnpackArgs] does.
 func (c *Call) Unpack(pairs ...any) error {
-	return starlark.UnpackArgs(c.Name, c.Args, c.Kwargs, pairs...)
+	if err := starlark.UnpackArgs(c.Name, c.Args, c.Kwargs, pairs...); err != nil {
+		return refuse.Input("%w", err)
+	}
+	return nil
 }
 
 // UnpackKnown is [Call.Unpack], but returns the keywords that pairs does not name.
@@ -49,7 +53,7 @@ func (c *Call) UnpackKnown(pairs ...any) (others []starlark.Tuple, err error) {
 			others = append(others, pair)
 		}
 	}
-	return others, starlark.UnpackArgs(c.Name, c.Args, known, pairs...)
+	return others, (&Call{Name: c.Name, Args: c.Args, Kwargs: known}).Unpack(pairs...)
 }
 
 // forward passes the call on to another function.

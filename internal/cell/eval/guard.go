@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"sort"
 
@@ -29,7 +28,8 @@ func (s *Scope) guardedBuiltins() []*Func {
 		{Signature: "repr(value)", Doc: "The value as it would be typed.", Run: textual(starlark.Universe["repr"])},
 		{Signature: "fail(*values)", Doc: "Stop the cell with an error that says the values.", Run: textual(starlark.Universe["fail"])},
 		{Signature: loopRangeName, Run: loopRange},
-		{Signature: operandName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0]}, nil }},
+		{Signature: factorName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.STAR}, nil }},
+		{Signature: modulusName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.PERCENT}, nil }},
 	}
 }
 
@@ -45,18 +45,21 @@ func textual(f starlark.Value) func(*Call) (starlark.Value, error) {
 
 // operand is the right side of a * or a %. Starlark knows no operator on it, and
 // so hands the operation to its Binary method.
-type operand struct{ starlark.Value }
+type operand struct {
+	starlark.Value
+	op syntax.Token
+}
 
-func (o operand) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
-	if template, ok := left.(starlark.String); ok && op == syntax.PERCENT {
+func (o operand) Binary(_ syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	if template, ok := left.(starlark.String); ok && o.op == syntax.PERCENT {
 		return interpolate(string(template), o.Value)
 	}
-	if op == syntax.STAR {
+	if o.op == syntax.STAR {
 		if err := checkProduct(left, o.Value); err != nil {
 			return nil, err
 		}
 	}
-	return starlark.Binary(op, left, o.Value)
+	return starlark.Binary(o.op, left, o.Value)
 }
 
 func checkProduct(x, y starlark.Value) error {
@@ -94,61 +97,7 @@ func checkBits(bits float64) error {
 	return nil
 }
 
-// span is all that Starlark's own range value can do.
-type span interface {
-	starlark.Sliceable
-	starlark.Iterable
-	starlark.Container
-	starlark.Comparable
-}
-
-// limitedRange makes a range that may end up in a list: one that would fit.
-func (s *Scope) limitedRange(c *Call) (starlark.Value, error) {
-	value, err := c.forward(starlark.Universe["range"])
-	if err != nil {
-		return nil, err
-	}
-	n := starlark.Len(value)
-	err = refuse.IfTooLarge(fmt.Sprintf("a list of %d numbers", n), float64(n)*ItemBytes)
-	return storedRange{value.(span), s}, err
-}
-
-// storedRange lets an interrupt stop a builtin, such as max, that runs through it.
-type storedRange struct {
-	span
-	scope *Scope
-}
-
-func (r storedRange) Iterate() starlark.Iterator {
-	return interruptible{r.span.Iterate(), r.scope.running}
-}
-
-func (r storedRange) CompareSameType(op syntax.Token, other starlark.Value, depth int) (bool, error) {
-	if stored, ok := other.(storedRange); ok {
-		other = stored.span
-	}
-	return r.span.CompareSameType(op, other, depth)
-}
-
-type interruptible struct {
-	starlark.Iterator
-	ctx context.Context
-}
-
-func (i interruptible) Next(item *starlark.Value) bool {
-	abortIfDone(i.ctx)
-	return i.Iterator.Next(item)
-}
-
-// loopRange calls its first argument, whatever "range" means, with the others.
-func loopRange(c *Call) (starlark.Value, error) {
-	f := c.Args[0]
-	if builtin, ok := f.(*Func); ok && builtin.Name() == "range" {
-		f = starlark.Universe["range"]
-	}
-	return starlark.Call(c.Thread, f, c.Args[1:], c.Kwargs)
-}
-
+// sorted is Starlark's, but stops at an interrupt.
 func sorted(c *Call) (starlark.Value, error) {
 	var (
 		items   starlark.Iterable

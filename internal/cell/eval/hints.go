@@ -60,7 +60,7 @@ func syntaxHint(line, message string) string {
 	if hinted := runtimeHint(message); hinted != message {
 		return hinted
 	}
-	if parsed := source.Last(line); parsed.Magic < 0 && strings.HasPrefix(message, "got ") {
+	if parsed := source.Last(line); parsed.Magic < 0 && (strings.HasPrefix(message, "got ") || strings.HasPrefix(message, "unexpected input")) {
 		if advice, ok := advice(syntaxHints, parsed.Code); ok {
 			return advice
 		}

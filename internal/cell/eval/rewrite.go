@@ -8,7 +8,8 @@ import (
 const (
 	variablesName = "_$variables"
 	valueName     = "_$value"
-	operandName   = "_$operand"
+	factorName    = "_$factor"
+	modulusName   = "_$modulus"
 	loopRangeName = "_$range"
 )
 
@@ -25,9 +26,9 @@ func rewrite(file *syntax.File) (defines bool) {
 		case *syntax.DefStmt, *syntax.LambdaExpr:
 			defines = true
 		case *syntax.BinaryExpr:
-			node.Y = guardOperand(node.Op, node.Y)
+			node.Op, node.Y = guardOperand(node.Op, node.Y)
 		case *syntax.AssignStmt:
-			node.RHS = guardOperand(node.Op, node.RHS)
+			node.Op, node.RHS = guardOperand(node.Op, node.RHS)
 		case *syntax.ForStmt:
 			unlimitRange(node.X)
 		}
@@ -84,14 +85,21 @@ func shareTarget(target syntax.Expr) syntax.Expr {
 }
 
 // guardOperand wraps the right side of * and %, the operators whose result can
-// be far larger than their operands; see [operand].
-func guardOperand(op syntax.Token, right syntax.Expr) syntax.Expr {
+// be far larger than their operands; see [operand]. Both become *, because
+// Starlark does a string's % itself whatever stands on the right.
+func guardOperand(op syntax.Token, right syntax.Expr) (syntax.Token, syntax.Expr) {
+	wrapper := factorName
 	switch op {
-	case syntax.STAR, syntax.STAR_EQ, syntax.PERCENT, syntax.PERCENT_EQ:
-		start, end := right.Span()
-		return &syntax.CallExpr{Fn: ident(operandName, right), Lparen: start, Args: []syntax.Expr{right}, Rparen: end}
+	case syntax.STAR, syntax.STAR_EQ:
+	case syntax.PERCENT:
+		op, wrapper = syntax.STAR, modulusName
+	case syntax.PERCENT_EQ:
+		op, wrapper = syntax.STAR_EQ, modulusName
+	default:
+		return op, right
 	}
-	return right
+	start, end := right.Span()
+	return op, &syntax.CallExpr{Fn: ident(wrapper, right), Lparen: start, Args: []syntax.Expr{right}, Rparen: end}
 }
 
 // unlimitRange lets "for i in range(n)" take any n, since it stores nothing.

@@ -29,7 +29,7 @@ type Error struct {
 
 // Translate returns a cell as plain Starlark, with every line where it was.
 func Translate(cell string) (string, error) {
-	lines := Split(cell)
+	lines := Split(strings.ReplaceAll(cell, "\r\n", "\n"))
 	last := lastCode(lines)
 	var out strings.Builder
 	for i, line := range lines {

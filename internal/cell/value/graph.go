@@ -104,13 +104,15 @@ func (g *Graph) pick(c *eval.Call) (starlark.Value, error) {
 	}
 	// Nodes are named as channels are, so pick among empty channels of their names.
 	labels := g.labels()
-	picked, err := target.Pick(&metrics.Traces{Names: labels, Channels: make([][]float64, len(labels))}, chosen)
-	if err != nil {
-		return nil, err
-	}
-	keep := map[string]bool{}
-	for _, name := range picked.Names {
-		keep[name] = true
+	channels, keep := &metrics.Traces{Names: labels, Channels: make([][]float64, len(labels))}, map[string]bool{}
+	for _, selector := range chosen {
+		picked, err := target.Pick(channels, []string{selector})
+		if err != nil {
+			return nil, refuse.Unknown("node", selector, labels)
+		}
+		for _, name := range picked.Names {
+			keep[name] = true
+		}
 	}
 	among := subgraph(g.graph, func(node int) bool { return keep[labels[node]] })
 	return newGraph(among, g.then("%.60s", strings.Join(chosen, ","))), nil

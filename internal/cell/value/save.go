@@ -21,7 +21,8 @@ const saveDoc = `Write a value to a file, in the format that the extension names
     figure         .svg .pdf .png; width and height in inches, dpi for .png
     table          .csv .md .tex
     result         .json, .html, its table, its key figure, its methods (.txt, .bib)
-    graph, traces  the formats that read takes back, such as .npz and .csv
+    graph          .graphml .npz, or an edge list: .csv .tsv .txt
+    traces         .npz .npy .csv
     model          .json: its parameters
     list, dict     .json
     text           as it is

@@ -1,0 +1,43 @@
+g = graph([("a", "b", 3), ("b", "c", -2), ("c", "a", 0.5)], labels=["a", "b", "c", "alone"])
+check((g.nodes, g.edges, g.directed, g.weighted), (4, 3, False, True))
+check(g.matrix()[0], [0, 3, 0.5, 0])
+check(graph(matrix=g.matrix(), labels=g.labels).matrix(), g.matrix())
+check(g.threshold(weight=1).edge_list(), [("a", "b", 3), ("b", "c", -2)])
+check(g.threshold(density=1 / 6).edge_list(), [("a", "b", 3)])
+check(g.pick("c", "b").edge_list(), [("b", "c", -2)])
+check(graph(matrix=[[0, 1], [0, 0]]).directed, True)
+g
+#> ^<graph from lists: 4 nodes, 3 edges, weighted>
+---
+m = model("bp", layers=[2, 3, 4])
+check((m.name, m.spec, m.parameters["layers"]), ("bp", "bp:layers=2-3-4", [2, 3, 4]))
+net = m.graph()
+first, middle, last = net.layers
+part = net.pick(middle + ":2-3", last)
+check((part.layers, part.edges), ({middle: 2, last: 4}, 8))
+save(m, "m.json")
+---
+# An undefined measure is None, with its reason at hand.
+r = smallworld(graph([], labels=["a", "b", "c"]), nulls=0)
+check((r.path_length, r["path_length"], r.why("nodes")), (None, None, None))
+check(r.measures["path_length"].undefined, r.why("path_length"))
+check(len(r.why("path_length")) > 10, True)
+---
+r.path_length * 2  #! result.why
+---
+r.path_lenght  #! did you mean .path_length
+---
+save(g, "g.graphml")
+check(read("g.graphml").matrix(), g.matrix())
+---
+graph([(1, 2, 3, 4)])  #! item 0: got \(1, 2, 3, 4\), want \(from, to\)
+---
+graph([("a", "z")], labels=["a"])  #! unknown node "z"
+---
+graph(matrix=[[0, 1]])  #! must be square
+---
+graph(matrix=[[0, 1], [math.nan, 0]])  #! item 1: its numbers, item 0: got nan
+---
+graph([(0, 1)]).threshold(weight=1)  #! no weights
+---
+g.pick("nobody")  #! unknown node "nobody"

@@ -1,0 +1,39 @@
+t = traces({"l:1": range(100), "l:2": [0, 1] * 50, "m": [5] * 100}, rate=100, unit="uV")
+check((t.channels, t.samples, t.rate, t.clock), (3, 100, 100, "seconds"))
+check(t.pick("l").names, ["l:1", "l:2"])
+check(t.pick(["m", "l:1"]).cut(2, 4)[-1], [2, 3])
+check(t.cut(-2)["l:1"], [98, 99])
+check(t.between(0.07, 0.1)["l:1"], [7, 8, 9])
+check(traces([1, 2, 3]).rate, None)
+check(traces(t, range=[1, 10], record="m").samples, 10)
+---
+save(t, "t.npz")
+back = read("t.npz")
+check((back.names, back.rate, back[0]), (t.names, 100, t[0]))
+---
+k = model("kiii", channels=3).traces(samples=300)
+check(k.samples, 300)
+---
+# The logistic map at r = 4 has the exponent ln 2.
+xs = [0.3]
+for i in range(2000):
+    xs.append(4 * xs[-1] * (1 - xs[-1]))
+r = chaos(traces(xs), surrogates=0)
+check(abs(r.lyapunov - math.log(2)) < 0.07, True)
+check(plot(r, "divergence").kind, "lines")
+---
+t["x"]  #! unknown channel "x"
+---
+t[3]  #! there are 3
+---
+t.between(2, 3)  #! the traces last 1 s
+---
+traces([1, 2]).between(0, 1)  #! count steps, not seconds
+---
+traces([[1, 2], [3]])  #! item 1: it has 1 numbers, and the first has 2
+---
+traces([])  #! no numbers
+---
+traces([1, None])  #! item 1: got None
+---
+traces([1, 2], rate=-1)  #! rate is -1
