@@ -67,15 +67,15 @@ func (p *Phasors) Copy(row int, src *Phasors, srcRow, start, step int) {
 	}
 }
 
-// Sum sets sums[t] to the sum of the given rows at sample start+t.
-func (p *Phasors) Sum(sums []complex128, rows []int, start int) {
+// Sum sets sums[t] to the sum of the first rows at sample start+t.
+func (p *Phasors) Sum(sums []complex128, rows, start int) {
 	totals := make([]int32, 2*len(sums))
 	re, im := totals[:len(sums)], totals[len(sums):]
 	clear(sums)
-	for i, row := range rows {
+	for row := range rows {
 		addWidened(re, p.row(0, row)[start:][:len(sums)])
 		addWidened(im, p.row(1, row)[start:][:len(sums)])
-		if i == len(rows)-1 || (i+1)%(math.MaxInt32/phasorScale) == 0 {
+		if row == rows-1 || (row+1)%(math.MaxInt32/phasorScale) == 0 {
 			for t := range sums {
 				sums[t] += complex(float64(re[t])/phasorScale, float64(im[t])/phasorScale)
 			}

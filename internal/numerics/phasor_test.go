@@ -39,9 +39,9 @@ func TestPhasorProductsAndSumsAgreeWithFloat64(t *testing.T) {
 				}
 			}
 			sums := make([]complex128, samples-samples/3)
-			p.Sum(sums, []int{2, 9}, samples/3)
+			p.Sum(sums, 2, samples/3)
 			for i, got := range sums {
-				if want := direction(z[2].at(i+samples/3)) + direction(z[9].at(i+samples/3)); !(cmplx.Abs(got-want) < 4e-4) {
+				if want := direction(z[0].at(i+samples/3)) + direction(z[1].at(i+samples/3)); !(cmplx.Abs(got-want) < 4e-4) {
 					t.Fatalf("%d samples: sum %d is %v, want %v", samples, i, got, want)
 				}
 			}
