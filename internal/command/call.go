@@ -27,6 +27,7 @@ type Call struct {
 	mu      sync.Mutex
 	origin  target.Origin
 	reading time.Duration
+	finally func(*result.Result) error
 }
 
 // Prepare checks arguments and options, and does no work.
@@ -82,14 +83,25 @@ func (c *Call) Part(ctx context.Context, other *Command, of target.Target, extra
 	if err != nil {
 		return nil, err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.origin.Merge(target.Origin{Inputs: part.Provenance.Inputs})
+	c.Credit(part.Provenance.Inputs)
 	if part.Timing != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
 		c.reading += time.Duration(part.Timing.Read * float64(time.Second))
 	}
 	return part, nil
 }
+
+// Credit adds inputs to the result's provenance. It is safe for concurrent use.
+func (c *Call) Credit(inputs []result.Input) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.origin.Merge(target.Origin{Inputs: inputs})
+}
+
+// Finally has do called with the finished result, for a command that writes it
+// out with its provenance.
+func (c *Call) Finally(do func(*result.Result) error) { c.finally = do }
 
 // words returns the call as it would be typed, less its output options.
 func (c *Call) words() []string {

@@ -105,5 +105,8 @@ func (c *Command) Execute(ctx context.Context, loader *target.Loader, args []tar
 		return nil, err
 	}
 	call.finish(r, time.Since(start))
-	return r, nil
+	if call.finally != nil {
+		err = call.finally(r)
+	}
+	return r, err
 }

@@ -16,7 +16,6 @@ import (
 	"bionic/internal/progress"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
-	"bionic/internal/target"
 )
 
 // overSeeds runs the call once for each of count seeds, from --seed up, and
@@ -48,7 +47,7 @@ func (c *Call) overSeeds(ctx context.Context, count int) (*result.Result, error)
 	r.Notef("values are means over seeds %d to %d, with 95%% t intervals; figures, settings and other tables are of the first seed",
 		c.Seed(), c.Seed()+uint64(count-1))
 	r.Did(fmt.Sprintf("Values are means over %d seeds, with 95%% intervals from Student's t.", count))
-	c.origin.Merge(target.Origin{Inputs: results[0].Provenance.Inputs})
+	c.Credit(results[0].Provenance.Inputs)
 	return r, nil
 }
 

@@ -1,0 +1,69 @@
+package paper
+
+import (
+	"fmt"
+
+	"bionic/internal/result"
+)
+
+// subject says whose outcome it is, and by which tests.
+type subject struct {
+	by      convention
+	control bool
+}
+
+// count is how many of the seeds a claim held in.
+type count struct{ seeds, of int }
+
+func (c count) held() bool { return c.seeds == c.of }
+
+func (c count) words(yes, no string) string {
+	if c.held() {
+		no = yes
+	}
+	return fmt.Sprintf("%s (%d of %d seeds)", no, c.seeds, c.of)
+}
+
+func tally(trials []*trial, claim int, by convention) count {
+	return tallyOf(trials, claim, subject{by, false})
+}
+
+func tallyOf(trials []*trial, claim int, s subject) count {
+	c := count{of: len(trials)}
+	for _, t := range trials {
+		if t.outcomes[claim][s].held {
+			c.seeds++
+		}
+	}
+	return c
+}
+
+func claimsTable(trials []*trial) *result.Table {
+	table := &result.Table{
+		Title:   "Claims. Held means held in every seed",
+		Columns: []string{"number", "claim", "by the paper's tests", "by the sound tests", "caveat"},
+	}
+	for i, claim := range claims {
+		table.Append(i+1, claim.text,
+			tally(trials, i, paperTests).words("held", "not held"), tally(trials, i, soundTests).words("held", "not held"), claim.caveat)
+	}
+	return table
+}
+
+func auditTable(trials []*trial) *result.Table {
+	table := &result.Table{
+		Title:   "Audit. Each claim's test, put to the models and to a control that is no brain",
+		Columns: []string{"claim", "tests", "rule", "subject", "outcome", "evidence of the first seed"},
+	}
+	for i, claim := range claims {
+		for _, by := range []convention{paperTests, soundTests} {
+			rule := map[convention]string{paperTests: claim.paperRule, soundTests: claim.soundRule}[by]
+			models, control := subject{by, false}, subject{by, true}
+			table.Append(i+1, string(by), rule, "the models",
+				tallyOf(trials, i, models).words("held", "not held"), trials[0].outcomes[i][models].evidence)
+			table.Append(i+1, string(by), "the same", claim.control,
+				tallyOf(trials, i, control).words("passes too", "fails"), trials[0].outcomes[i][control].evidence)
+		}
+	}
+	return table
+}

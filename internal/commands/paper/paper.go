@@ -1,0 +1,103 @@
+// Package paper is the command that reproduces and audits "A Novel Evaluation
+// Strategy to Artificial Neural Network Model Based on Bionics" (2021).
+package paper
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"bionic/internal/command"
+	"bionic/internal/parallel"
+	"bionic/internal/progress"
+	"bionic/internal/result"
+	"bionic/sdk"
+)
+
+// Command is `bionic paper`.
+var Command = &command.Command{
+	Name:    "paper",
+	Summary: "Reproduce the 2021 paper's tables and figures, and audit its claims",
+	Help: `The four models run on the paper's schedules. Each cell of Tables 3 to 5 stands
+beside the printed one. Each claim is tested by the paper's convention and by the
+sound tests, beside a control that is no brain. --out gets the tables (CSV, LaTeX),
+the figures (PDF, SVG, PNG), result.json and report.html.`,
+	Example: "paper --data orl --out paper",
+	Options: command.Join([]command.Option{
+		{Param: sdk.Param{Name: "out", Default: "", Help: "folder for the tables, figures and report"}, Placeholder: "DIR", Path: true, Output: true},
+		withDefault(command.Data, "orl"), command.Seed, withDefault(command.Seeds, 3),
+	}, command.Outputs),
+	OwnSeeds: true,
+	Run:      reproduce,
+}
+
+func withDefault(option command.Option, value any) command.Option {
+	option.Default = value
+	return option
+}
+
+func reproduce(ctx context.Context, call *command.Call) (*result.Result, error) {
+	out := call.Text("out")
+	if err := prepare(out); err != nil {
+		return nil, err
+	}
+	data, err := call.Loader.Dataset(ctx, call.Text(command.Data.Name))
+	if err != nil {
+		return nil, err
+	}
+	r := &result.Result{Notes: slices.Clone(data.Notes)}
+	first := lab{call, call.Seed()}
+	for _, tabulate := range []func(context.Context) (*result.Table, error){first.table1, first.table2, first.table3} {
+		table, err := tabulate(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.Tables = append(r.Tables, table)
+	}
+	if r.Figures, err = first.figures(ctx, data); err != nil {
+		return nil, err
+	}
+	trials, err := runTrials(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	r.Tables = append(r.Tables, table4(trials), table5(trials), claimsTable(trials), auditTable(trials))
+	describe(r, data.Name, trials)
+	if out != "" {
+		call.Finally(func(r *result.Result) error { return write(ctx, out, r) })
+	}
+	return r, nil
+}
+
+func runTrials(ctx context.Context, call *command.Call) ([]*trial, error) {
+	trials := make([]*trial, call.Int(command.Seeds.Name))
+	task := progress.Start(ctx, "seeds", len(trials))
+	defer task.End()
+	return trials, parallel.For(ctx, len(trials), func(i int) (err error) {
+		defer task.Add(1)
+		trials[i], err = lab{call, call.Seed() + uint64(i)}.trial(ctx)
+		return err
+	})
+}
+
+func describe(r *result.Result, data string, trials []*trial) {
+	r.Set("data", data)
+	r.Set("seeds", len(trials))
+	for _, e := range experiments {
+		r.Set(e.name, e.model)
+	}
+	var byPaper, bySound int
+	for i := range claims {
+		if tally(trials, i, paperTests).held() {
+			byPaper++
+		}
+		if tally(trials, i, soundTests).held() {
+			bySound++
+		}
+	}
+	r.Reason = fmt.Sprintf("Of the paper's %d claims, %d held in every seed by its own tests, and %d by the sound tests.",
+		len(claims), byPaper, bySound)
+	r.Notef("The paper gives no seeds, rates or weights, so the digits of Tables 4 and 5 cannot be recomputed; its claims can be tested.")
+	r.Notef("Printed values near −334 are not exponents: a widely copied routine gives them when it finds no neighbour.")
+	r.Did(fmt.Sprintf("Each model was run with %d seeds on the paper's schedules, and a claim counts as held if it held in all of them.", len(trials)))
+}
