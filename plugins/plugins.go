@@ -6,7 +6,12 @@ package plugins
 import (
 	"os"
 
+	"bionic/plugins/bp"
+	"bionic/plugins/dbn"
+	"bionic/plugins/izhikevich"
 	"bionic/plugins/kiii"
+	"bionic/plugins/lenet5"
+	"bionic/plugins/reservoir"
 	"bionic/sdk"
 )
 
@@ -14,7 +19,7 @@ import (
 const serveCommand = "serve-model"
 
 // builtin is in the order in which the models are listed.
-var builtin = []sdk.Model{kiii.Model{}}
+var builtin = []sdk.Model{bp.Model{}, dbn.Model{}, lenet5.Model{}, kiii.Model{}, reservoir.Model{}, izhikevich.Model{}}
 
 // Names returns the names of the built-in models.
 func Names() []string {

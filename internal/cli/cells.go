@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
+	"bionic/internal/cell"
 	"bionic/internal/command"
 	"bionic/internal/target"
+	"bionic/kernel"
 )
 
 // Script declares `bionic script`. It is no magic, so it has no Run.
@@ -24,7 +25,7 @@ func (a *app) script() *cobra.Command {
 		if _, err := Script.Prepare(a.loader, args, given); err != nil {
 			return err
 		}
-		return errors.ErrUnsupported
+		return cell.Script(ctx, a.commands, a.loader, args[0].Name, a.stdout, a.stderr)
 	})
 }
 
@@ -33,7 +34,7 @@ func (a *app) kernel() *cobra.Command {
 	return &cobra.Command{
 		Use: "run CONNECTION_FILE", Hidden: true, Args: cobra.MinimumNArgs(1), DisableFlagParsing: true,
 		RunE: func(c *cobra.Command, args []string) error {
-			return errors.ErrUnsupported
+			return kernel.Serve(c.Context(), args[0], cell.New(a.commands, a.loader))
 		},
 	}
 }

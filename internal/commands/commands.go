@@ -7,17 +7,19 @@ import (
 	"bionic/internal/commands/evaluate"
 	"bionic/internal/commands/kernel"
 	"bionic/internal/commands/models"
+	"bionic/internal/commands/paper"
 	"bionic/internal/commands/plugin"
 	"bionic/internal/commands/run"
 	"bionic/internal/commands/smallworld"
+	"bionic/internal/commands/synchrony"
 )
 
 // All returns the commands, in the order in which help lists them.
 func All() []*command.Command {
 	return []*command.Command{
 		evaluate.Command, evaluate.Compare,
-		smallworld.Command, chaos.Command,
-		models.Command, run.Command,
+		smallworld.Command, synchrony.Command, chaos.Command,
+		models.Command, run.Command, paper.Command,
 		plugin.New, plugin.Check, plugin.Add, plugin.Remove,
 		kernel.Install, kernel.Doctor,
 	}

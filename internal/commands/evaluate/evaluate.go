@@ -11,6 +11,7 @@ import (
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
 	"bionic/internal/commands/smallworld"
+	"bionic/internal/commands/synchrony"
 	"bionic/internal/parallel"
 	"bionic/internal/result"
 )
@@ -30,6 +31,7 @@ states; set its parameters to train it for longer.`,
 
 var options = command.Join(
 	borrowed(smallworld.Command, "nulls", "directed", "weighted", "threshold", "density"),
+	borrowed(synchrony.Command, "band", "surrogates"),
 	[]command.Option{command.Convention}, command.GraphSources, command.TraceSources, command.Outputs,
 )
 
@@ -47,7 +49,7 @@ func evaluate(ctx context.Context, call *command.Call) (*result.Result, error) {
 		tests = append(tests, smallworld.Command)
 	}
 	if offer.Traces {
-		tests = append(tests, chaos.Command)
+		tests = append(tests, synchrony.Command, chaos.Command)
 	}
 	r := &result.Result{Parts: make([]*result.Result, len(tests))}
 	err = parallel.For(ctx, len(tests), func(i int) (err error) {
