@@ -6,6 +6,8 @@ const Kernel = 5
 const (
 	maxMaps = 16
 	lanes8  = 8
+	// margin is at least a kernel row and a pixel, in whole cache lines.
+	margin = 64
 )
 
 // ConvPool is a convolution without padding, a rectifier and a 2×2 max-pool, in
@@ -23,7 +25,11 @@ type ConvPool struct {
 	// row, channel and kernel column, for all maps side by side.
 	taps []float32
 	// kernels serves the backward pass. A map's kernel has its rows laid out as
-	// the input's are, padded to whole vectors, and then a vector for the bias.
+	// the input's are. There are zeros after each row, a row of zeros after each
+	// kernel, and more before the first, so that it can be read shifted.
+	//
+	// A gradient is laid out like kernels, with a bias where the row of zeros
+	// begins, or like taps if gradientByTap says so.
 	kernels []float32
 }
 
@@ -51,7 +57,7 @@ func NewConvPool(width, height, channels, maps int) *ConvPool {
 		panic("numerics: a convolution of unsupported shape")
 	}
 	c.taps = make([]float32, (1+Kernel*Kernel*channels)*maxMaps)
-	c.kernels = make([]float32, c.GradientSize())
+	c.kernels = make([]float32, margin+c.GradientSize())[margin:]
 	return c
 }
 
@@ -62,22 +68,30 @@ func (c *ConvPool) InSize() int { return c.Width*c.Height*c.Depth + lanes8 - c.D
 func (c *ConvPool) OutSize() int { return c.OutWidth * c.OutHeight * c.OutDepth }
 
 // GradientSize is the length of the gradient that [ConvPool.Backward] writes.
-func (c *ConvPool) GradientSize() int { return c.OutDepth * c.kernelSize() }
+func (c *ConvPool) GradientSize() int { return max(c.OutDepth*c.kernelSize(), len(c.taps)) }
 
 func (c *ConvPool) line() int       { return c.Width * c.Depth }
-func (c *ConvPool) kernelRow() int  { return max(Kernel*c.Depth, lanes8) }
-func (c *ConvPool) kernelSize() int { return Kernel*c.kernelRow() + lanes8 }
+func (c *ConvPool) kernelRow() int  { return max((Kernel+1)*c.Depth, lanes8) }
+func (c *ConvPool) kernelSize() int { return (Kernel + 1) * c.kernelRow() }
 
 // SetWeights takes a row for each map: its kernel by channel, row and column, and then its bias.
 func (c *ConvPool) SetWeights(weights Matrix) {
 	c.eachWeight(weights, func(weight *float32, tap, kernel int) {
-		c.taps[tap], c.kernels[kernel] = *weight, *weight
+		c.taps[tap] = *weight
+		if isBias := tap < maxMaps; !isBias {
+			c.kernels[kernel] = *weight
+		}
 	})
 }
 
 // AddGradient adds factor times a gradient, or a sum of gradients, to weights.
 func (c *ConvPool) AddGradient(weights Matrix, factor float32, gradient []float32) {
-	c.eachWeight(weights, func(weight *float32, _, kernel int) { *weight += factor * gradient[kernel] })
+	c.eachWeight(weights, func(weight *float32, tap, place int) {
+		if gradientByTap() {
+			place = tap
+		}
+		*weight += factor * gradient[place]
+	})
 }
 
 // eachWeight gives each weight with its places in taps and in kernels.
@@ -124,7 +138,7 @@ func (c *ConvPool) Backward(gradient, inDelta, in []float32, out *Pooled, delta 
 
 func (c *ConvPool) patchSum(in []float32, m, offset int) float32 {
 	kernel := c.kernels[m*c.kernelSize():]
-	sum := kernel[Kernel*c.kernelRow()]
+	sum := c.taps[m]
 	for y := range Kernel {
 		row := kernel[y*c.kernelRow():][:Kernel*c.Depth]
 		for i, v := range in[offset+y*c.line():][:len(row)] {

@@ -22,6 +22,19 @@ func spreadGreyAVX2(gradient, kernels, inDelta, in, delta, out *float32, where *
 //go:noescape
 func spreadDeepAVX2(gradient, kernels, inDelta, in, delta, out *float32, where *int32, line, count int)
 
+// The gather routines set the gradient of the biases and of one channel's weights.
+
+//go:noescape
+func gatherGreyAVX512(gradient, in, delta, out *float32, where *int32, line, width, height, channel, channels int)
+
+//go:noescape
+func gatherDeepAVX512(gradient, in, delta, out *float32, where *int32, line, width, height, channel, channels int)
+
+//go:noescape
+func scatterDeepAVX512(inDelta, kernels, delta, out *float32, where *int32, line, width, height int)
+
+func gradientByTap() bool { return hasAVX512 }
+
 func (c *ConvPool) forward(out *Pooled, in []float32) {
 	convolve, lanes := convolveDeepAVX2, lanes8
 	switch {
@@ -42,10 +55,28 @@ func (c *ConvPool) forward(out *Pooled, in []float32) {
 }
 
 func (c *ConvPool) backward(gradient, inDelta, in []float32, out *Pooled, delta []float32) {
-	if !hasAVX2 {
+	switch {
+	case hasAVX512:
+		c.backwardAVX512(gradient, inDelta, in, out, delta)
+	case hasAVX2:
+		c.backwardAVX2(gradient, inDelta, in, out, delta)
+	default:
 		c.backwardGo(gradient, inDelta, in, out, delta)
-		return
 	}
+}
+
+func (c *ConvPool) backwardAVX512(gradient, inDelta, in []float32, out *Pooled, delta []float32) {
+	gather := gatherGreyAVX512
+	if c.Channels > 1 {
+		gather = gatherDeepAVX512
+		scatterDeepAVX512(&inDelta[0], &c.kernels[0], &delta[0], &out.Values[0], &out.where[0], c.line(), c.OutWidth, c.OutHeight)
+	}
+	for channel := range c.Channels {
+		gather(&gradient[0], &in[0], &delta[0], &out.Values[0], &out.where[0], c.line(), c.OutWidth, c.OutHeight, channel, c.Channels)
+	}
+}
+
+func (c *ConvPool) backwardAVX2(gradient, inDelta, in []float32, out *Pooled, delta []float32) {
 	for i := 0; i < len(delta); i += 64 {
 		count := min(64, len(delta)-i)
 		if c.Channels == 1 {

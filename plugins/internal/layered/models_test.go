@@ -140,9 +140,15 @@ func TestAdvanceRetracesTheRun(t *testing.T) {
 		layeredtest.Must(t, system.Advance(t.Context(), [][]float64{pieces}, 0, 4))
 		layeredtest.Must(t, system.Advance(t.Context(), [][]float64{whole}, 0, system.Steps))
 		layeredtest.Must(t, system.Advance(t.Context(), [][]float64{pieces}, 4, system.Steps-4))
-		trained := weights(run(t, plugin, req).Graph)
+		graph := run(t, plugin, req).Graph
+		var top []float64
+		graph.Visit(func(_, to int32, weight float64) {
+			if int(to) == graph.Nodes-1 {
+				top = append(top, weight)
+			}
+		})
 		holdsTop := func(state []float64) bool {
-			return !slices.ContainsFunc(trained[len(trained)-200:], func(w float64) bool { return !slices.Contains(state, w) })
+			return !slices.ContainsFunc(top, func(w float64) bool { return !slices.Contains(state, w) })
 		}
 		if !slices.Equal(whole, pieces) || !holdsTop(whole) || holdsTop(system.State) {
 			t.Errorf("%s: Advance does not end where Run does", name)

@@ -56,14 +56,10 @@ func (s isa) sweep(slice string, body func(at func(base reg.Register) Mem, mask 
 	left, index := Load(Param(slice).Len(), GP64()), GP64()
 	at := func(base reg.Register) Mem { return Mem{Base: base, Index: index, Scale: 4} }
 	XORQ(index, index)
-	top := newLabel("loop")
-	Label(string(top))
-	CMPQ(left, Imm(uint64(s.lanes)))
-	when(JL, func() {
+	while(func() { CMPQ(left, Imm(uint64(s.lanes))) }, JL, func() {
 		body(at, nil)
 		ADDQ(Imm(uint64(s.lanes)), index)
 		SUBQ(Imm(uint64(s.lanes)), left)
-		JMP(top)
 	})
 	TESTQ(left, left)
 	when(JZ, func() { body(at, s.firstLanes(left)) })

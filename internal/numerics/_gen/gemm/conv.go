@@ -25,6 +25,9 @@ var (
 	deep = stage{"Deep", 8, 16}
 )
 
+func (st stage) kernelRow() int  { return max((kernel+1)*st.depth, 8) }
+func (st stage) kernelSize() int { return (kernel + 1) * st.kernelRow() }
+
 // convolver holds the registers of a forward pass. A vector's lanes are feature maps.
 type convolver struct {
 	isa
@@ -41,16 +44,12 @@ func convolveRow(s isa, st stage, wide int) {
 		argument("totals"), argument("line"), argument("offset")}
 	left := argument("windows")
 	for _, windows := range []int{wide, 1} {
-		top := newLabel("loop")
-		Label(string(top))
-		CMPQ(left, Imm(uint64(windows)))
-		when(JL, func() {
+		while(func() { CMPQ(left, Imm(uint64(windows))) }, JL, func() {
 			sums := c.convolve(windows)
 			for w := range windows {
 				c.pool(sums[0][2*w], sums[0][2*w+1], sums[1][2*w], sums[1][2*w+1])
 			}
 			SUBQ(Imm(uint64(windows)), left)
-			JMP(top)
 		})
 	}
 	finish()
@@ -154,20 +153,14 @@ func spreadBack(st stage) {
 	s, live := avx2, activeOutputs()
 	line := argument("line")
 	inBytes(line)
-	top := newLabel("loop")
-	Label(string(top))
-	TESTQ(live, live)
-	when(JZ, func() {
-		output, place, own := GP64(), GP64(), GP64()
-		BSFQ(live, output)
-		LEAQ(Mem{Base: live, Disp: -1}, place)
-		ANDQ(place, live)
+	eachBit(live, func(output reg.Register) {
+		place, own := GP64(), GP64()
 		delta := s.broadcast(Mem{Base: argument("delta"), Index: output, Scale: 4})
 		MOVL(Mem{Base: argument("where"), Index: output, Scale: 4}, place.As32())
 		SHLQ(Imm(2), place)
 		vectors := (kernel*st.depth + 7) / 8
 		ANDQ(Imm(uint64(st.outDepth-1)), output)
-		IMUL3Q(U32(32*(kernel*vectors+1)), output, own)
+		IMUL3Q(U32(4*st.kernelSize()), output, own)
 
 		at := func(name string, offset reg.Register) Mem {
 			pointer := argument(name)
@@ -184,19 +177,18 @@ func spreadBack(st stage) {
 				if i > 0 && i%vectors == 0 {
 					ADDQ(line, image.Base)
 				}
-				do(image.Offset(32*(i%vectors)), 32*i)
+				do(image.Offset(32*(i%vectors)), 4*st.kernelRow()*(i/vectors)+32*(i%vectors))
 			}
 		}
 		gradient := at("gradient", own)
 		eachVector(at("in", place), func(in Mem, own int) { addScaled(gradient.Offset(own), in) })
-		bias, sum := gradient.Offset(32*kernel*vectors), XMM()
+		bias, sum := gradient.Offset(4*kernel*st.kernelRow()), XMM()
 		VADDSS(bias, delta.AsX(), sum)
 		VMOVSS(sum, bias)
 		if st == deep {
 			kernels := at("kernels", own)
 			eachVector(at("inDelta", place), func(inDelta Mem, own int) { addScaled(inDelta, kernels.Offset(own)) })
 		}
-		JMP(top)
 	})
 	finish()
 }

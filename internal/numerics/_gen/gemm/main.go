@@ -23,6 +23,9 @@ func main() {
 	convolveRow(avx512, deep, 4)
 	spreadBack(grey)
 	spreadBack(deep)
+	gatherGradient(grey)
+	gatherGradient(deep)
+	scatterDelta()
 	transposeStrip()
 	Generate()
 }
@@ -147,6 +150,28 @@ func repeat(count reg.Register, body func()) {
 	body()
 	DECQ(count)
 	JNZ(top)
+}
+
+// while runs body for as long as test leaves the conditional jump stop untaken.
+func while(test func(), stop func(Op), body func()) {
+	top := newLabel("loop")
+	Label(string(top))
+	test()
+	when(stop, func() {
+		body()
+		JMP(top)
+	})
+}
+
+// eachBit runs body with the position of each set bit of word, and clears them.
+func eachBit(word reg.Register, body func(position reg.Register)) {
+	while(func() { TESTQ(word, word) }, JZ, func() {
+		position, less := GP64(), GP64()
+		TZCNTQ(word, position)
+		LEAQ(Mem{Base: word, Disp: -1}, less)
+		ANDQ(less, word)
+		body(position)
+	})
 }
 
 // when runs body unless the conditional jump skip is taken.

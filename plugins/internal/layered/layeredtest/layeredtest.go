@@ -71,10 +71,10 @@ func BenchmarkEpoch(b *testing.B, job *layered.Job, step layered.Step) {
 	}
 }
 
-// CheckGradient compares a step of backpropagation with central differences of
+// CheckGradient compares a step of backpropagation with finite differences of
 // the loss, at about 200 places in each weight matrix, its last bias among them.
-// A long difference may span a rectifier's kink and a short one drown in rounding,
-// so the nearer of several counts. They must agree to 1%.
+// A difference may span a kink of a rectifier or a pool, or drown in rounding,
+// so the nearest of two lengths on either side counts. They must agree to 1%.
 func CheckGradient(t *testing.T, job *layered.Job, net layered.Net) {
 	const tolerance = 0.01
 	images := job.Images(0)
@@ -87,7 +87,7 @@ func CheckGradient(t *testing.T, job *layered.Job, net layered.Net) {
 	for _, weights := range net.State() {
 		before = append(before, slices.Clone(weights.Data))
 	}
-	loss()
+	first := loss()
 	Must(t, net.Backward(t.Context(), job.Labels(images), 1))
 	for l, weights := range net.State() {
 		after = append(after, slices.Clone(weights.Data))
@@ -97,11 +97,9 @@ func CheckGradient(t *testing.T, job *layered.Job, net layered.Net) {
 		var size, miss float64
 		for i := len(weights.Data) - 1; i >= 0; i -= 1 + len(weights.Data)/200 {
 			gradient, nearest := float64(before[l][i]-after[l][i]), math.Inf(1)
-			for _, nudge := range []float32{5e-3, 1e-3, 2e-4} {
+			for _, nudge := range []float32{2e-3, -2e-3, 4e-4, -4e-4} {
 				weights.Data[i] = before[l][i] + nudge
-				above := loss()
-				weights.Data[i] = before[l][i] - nudge
-				nearest = min(nearest, math.Abs((above-loss())/float64(2*nudge)-gradient))
+				nearest = min(nearest, math.Abs((loss()-first)/float64(nudge)-gradient))
 			}
 			weights.Data[i] = before[l][i]
 			size, miss = math.Hypot(size, gradient), math.Hypot(miss, nearest)
