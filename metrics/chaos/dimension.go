@@ -21,7 +21,11 @@ const (
 // A 45, 3403). A neighbour at distance d whose next coordinate differs by e is
 // false if e/d > 15 or √(d² + e²) > 2. It looks at up to 2,000 evenly spaced states.
 func (s Series) FalseNeighbours(ctx context.Context, e Embedding) (float64, error) {
-	probes, err := s.probes(ctx, e, e.Delay, dimensionProbes, neighbours.Query{Count: 1})
+	return s.falseNeighbours(ctx, e, dimensionProbes)
+}
+
+func (s Series) falseNeighbours(ctx context.Context, e Embedding, states int) (float64, error) {
+	probes, err := s.probes(ctx, e, e.Delay, states, neighbours.Query{Count: 1})
 	if err != nil {
 		return 0, err
 	}
@@ -44,7 +48,12 @@ func (s Series) nextGap(e Embedding, p probe) float64 {
 func (s Series) DimByFalseNeighbours(ctx context.Context, delay, theiler int) (int, error) {
 	least := 1.0
 	for dim := 2; dim <= MaxDim; dim++ {
-		share, err := s.FalseNeighbours(ctx, Embedding{dim, delay, theiler})
+		// A search in noise is slow, and a tenth of the states show a share that is far over 1%.
+		e := Embedding{dim, delay, theiler}
+		share, err := s.falseNeighbours(ctx, e, dimensionProbes/10)
+		if err == nil && share < 0.06 {
+			share, err = s.FalseNeighbours(ctx, e)
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -53,7 +62,7 @@ func (s Series) DimByFalseNeighbours(ctx context.Context, delay, theiler int) (i
 		}
 		least = min(least, share)
 	}
-	return 0, metrics.Undefinedf("no embedding found: at least %.1f%% of neighbours are false in every dimension up to %d", 100*least, MaxDim)
+	return 0, metrics.Undefinedf("no embedding found: %.0f%% of neighbours are false in the best dimension up to %d", 100*least, MaxDim)
 }
 
 // Cao holds the two ratios of Cao 1997 (Physica D 110, 43) for the dimensions

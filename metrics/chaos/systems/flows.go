@@ -42,7 +42,7 @@ func flow(dt, longest, turn float64, field func(x, y, z float64) (_, _, _ float6
 // sampled sets a flow's run lengths from the time of one turn.
 func sampled(dt, turn float64, start []float64, step func([]float64)) Reference {
 	steps := func(turns float64) int { return int(math.Ceil(turns * turn / dt)) }
-	return Reference{Rate: 1 / dt, start: start, step: step, settle: steps(100), run: steps(10_000), interval: steps(0.1)}
+	return Reference{Rate: 1 / dt, start: start, step: step, settle: steps(100), run: steps(25_000), interval: steps(0.1)}
 }
 
 // MackeyGlass is the flow x' = 0.2 u / (1 + u¹⁰) - 0.1 x, where u is x as it was
