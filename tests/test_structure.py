@@ -144,8 +144,9 @@ def test_motifs_match_networkx(measure, shape):
         lambda: nx.barabasi_albert_graph(2500, 4, seed=1),
         lambda: nx.watts_strogatz_graph(2500, 4, 0.002, seed=1),
         lambda: nx.gnm_random_graph(3000, 2000, seed=1),
+        lambda: nx.watts_strogatz_graph(2200, 40, 0.1, seed=1),
     ],
-    ids=["hubs", "long", "pieces"],
+    ids=["hubs", "long", "pieces", "dense"],
 )
 def test_large_graphs_match_igraph(bionic, tmp_path, make):
     edges = list(make().edges)

@@ -60,22 +60,23 @@ func omega(graph, random, lattice Point) (float64, error) {
 }
 
 func phi(graph, random, lattice Point) (float64, error) {
-	dC, err := ratio(lattice.C-graph.C, lattice.C-random.C, "the lattice is no more clustered than the random nulls")
-	if err != nil {
-		return 0, err
-	}
-	dL, err := towardsLattice(graph, random, lattice)
+	towards, err := towardsLattice(graph, random, lattice)
 	clip := func(x float64) float64 { return max(0, min(x, 1)) }
-	return 1 - math.Hypot(clip(dC), clip(dL))/math.Sqrt2, err
+	return 1 - math.Hypot(clip(1-towards.C), clip(towards.L))/math.Sqrt2, err
 }
 
-// towardsLattice is dL: 0 at the random nulls' path length, and 1 at the lattice's.
-func towardsLattice(graph, random, lattice Point) (float64, error) {
+// towardsLattice places C and L each on a scale from the random nulls, at 0, to
+// the lattice, at 1.
+func towardsLattice(graph, random, lattice Point) (Point, error) {
 	// Dense nulls of both kinds have L = 2 - density, to within rounding.
-	if lattice.L-random.L < 1e-12*random.L {
-		return 0, metrics.Undefined("the lattice's paths are no longer than the random nulls'")
+	const rounding = 1 + 1e-12
+	switch {
+	case lattice.C <= rounding*random.C:
+		return Point{}, metrics.Undefined("the lattice is no more clustered than the random nulls")
+	case lattice.L <= rounding*random.L:
+		return Point{}, metrics.Undefined("the lattice's paths are no longer than the random nulls'")
 	}
-	return (graph.L - random.L) / (lattice.L - random.L), nil
+	return Point{(graph.C - random.C) / (lattice.C - random.C), (graph.L - random.L) / (lattice.L - random.L)}, nil
 }
 
 // comparable says why the nulls are of no use, if they are not.

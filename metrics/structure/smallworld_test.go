@@ -64,7 +64,7 @@ func TestVerdicts(t *testing.T) {
 		want Verdict
 	}{
 		"ring":             {generate.Ring(133, 6), LatticeLike},
-		"small dense ring": {generate.Ring(60, 10), LatticeLike},
+		"small dense ring": {generate.Ring(30, 12), LatticeLike},
 		"p = 0.1":          {generate.WattsStrogatz(200, 8, 0.1, rng), IsSmallWorld},
 		"p = 1":            {generate.WattsStrogatz(200, 8, 1, rng), RandomLike},
 		"with strays":      {beside(generate.Star(9), generate.WattsStrogatz(200, 8, 0.1, rng)), IsSmallWorld},

@@ -2,6 +2,7 @@ package structure
 
 import (
 	"context"
+	"slices"
 
 	"bionic/internal/numerics"
 	"bionic/internal/parallel"
@@ -88,6 +89,13 @@ func (a *adjacency) triangleSums(ctx context.Context) ([]float64, error) {
 // countTrianglesByBits counts the common neighbours of the ends of each edge.
 func (a *adjacency) countTrianglesByBits(ctx context.Context, triangles []float64) error {
 	n := a.nodes()
+	order := allNodes(n)
+	if n > smallGraph {
+		// Breadth-first order gathers a row's bits, whatever the numbering was.
+		order = slices.Concat(newView(*a, Form{}, nil).components()...)
+		renumbered := a.among(order, make([]int32, n))
+		a = &renumbered
+	}
 	width := (n + numerics.SetSize - 1) / numerics.SetSize
 	matrix := make([]numerics.Set, n*width)
 	for u := range n {
@@ -104,7 +112,7 @@ func (a *adjacency) countTrianglesByBits(ctx context.Context, triangles []float6
 		for u := piece * n / pieces; u < (piece+1)*n/pieces; u++ {
 			row := matrix[u*width:][:width]
 			first, end := occupied(row)
-			triangles[u] = float64(numerics.Common(row[first:end], matrix[first:], width, a.row(int32(u)))) / 2
+			triangles[order[u]] = float64(numerics.Common(row[first:end], matrix[first:], width, a.row(int32(u)))) / 2
 		}
 		task.Add(1)
 		return nil
