@@ -2,6 +2,7 @@
 package commands
 
 import (
+	"bionic/internal/calibrate"
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
 	"bionic/internal/commands/evaluate"
@@ -19,7 +20,7 @@ func All() []*command.Command {
 	return []*command.Command{
 		evaluate.Command, evaluate.Compare,
 		smallworld.Command, synchrony.Command, chaos.Command,
-		models.Command, run.Command, paper.Command,
+		models.Command, run.Command, paper.Command, calibrate.Command,
 		plugin.New, plugin.Check, plugin.Add, plugin.Remove,
 		kernel.Install, kernel.Doctor,
 	}

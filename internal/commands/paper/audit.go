@@ -12,16 +12,19 @@ type subject struct {
 	control bool
 }
 
-// count is how many of the seeds a claim held in.
-type count struct{ seeds, of int }
+// count is how many of the seeds a claim held in, and how many left it open.
+type count struct{ seeds, open, of int }
 
 func (c count) held() bool { return c.seeds == c.of }
 
 func (c count) words(yes, no string) string {
-	if c.held() {
-		no = yes
+	switch {
+	case c.held():
+		return fmt.Sprintf("%s (%d of %d seeds)", yes, c.seeds, c.of)
+	case c.seeds+c.open == c.of:
+		return fmt.Sprintf("undetermined (in %d of %d seeds)", c.open, c.of)
 	}
-	return fmt.Sprintf("%s (%d of %d seeds)", no, c.seeds, c.of)
+	return fmt.Sprintf("%s (in %d of %d seeds)", no, c.of-c.seeds-c.open, c.of)
 }
 
 func tally(trials []*trial, claim int, by convention) count {
@@ -31,8 +34,10 @@ func tally(trials []*trial, claim int, by convention) count {
 func tallyOf(trials []*trial, claim int, s subject) count {
 	c := count{of: len(trials)}
 	for _, t := range trials {
-		if t.outcomes[claim][s].held {
+		if o := t.outcomes[claim][s]; o.held {
 			c.seeds++
+		} else if o.open {
+			c.open++
 		}
 	}
 	return c

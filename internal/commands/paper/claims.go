@@ -2,18 +2,8 @@ package paper
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
-	"bionic/internal/commands/chaos"
-	"bionic/internal/commands/smallworld"
-	"bionic/internal/commands/synchrony"
-	"bionic/internal/report"
-	"bionic/internal/result"
 	"bionic/internal/target"
-	"bionic/metrics"
 )
 
 // claim is one of the paper's conclusions, and how it is put to the test.
@@ -25,11 +15,6 @@ type claim struct {
 	control             string
 	onModels, onControl func(*judge) outcome
 	caveat              string
-}
-
-type outcome struct {
-	held     bool
-	evidence string
 }
 
 // nearOne is just under the least PLV that the paper reports as near 1, 0.9357.
@@ -49,16 +34,21 @@ var claims = []claim{
 	{
 		text:      "In KIII, PLV falls from 1–2 to 1–5 to M1–M2",
 		paperRule: "the three PLVs fall in that order",
-		soundRule: "they fall after filtering, and the neurons are synchronous",
+		soundRule: "they fall after filtering 1,000 steps, and the neurons are synchronous",
 		control:   "independent noises with falling offsets",
-		onModels:  func(j *judge) outcome { return j.falling(j.traces(kiiiPhases)) },
+		onModels: func(j *judge) outcome {
+			if j.by == soundTests { // 400 ms has too few cycles left after filtering
+				return j.falling(j.traces(kiiiAtRest))
+			}
+			return j.falling(j.traces(kiiiPhases))
+		},
 		onControl: func(j *judge) outcome { return j.falling(j.noises(400, 10, 10, 2, 1)) },
 		caveat:    "Tested on the standard wiring, which joins all channels alike, so 1–2 beats 1–5 only by chance. Table 4 also has the paper wiring.",
 	},
 	{
 		text:      "BP is not chaotic; some DBN neurons may be",
 		paperRule: "no BP neuron has a positive Wolf exponent",
-		soundRule: "the verdict on BP's neurons is not chaotic",
+		soundRule: "BP's neurons are converging, periodic or stochastic",
 		control:   "decaying curves",
 		onModels:  func(j *judge) outcome { return j.orderly(j.traces(bpSeries)) },
 		onControl: func(j *judge) outcome { return j.orderly(decays()) },
@@ -88,113 +78,4 @@ var claims = []claim{
 		},
 		caveat: "KIII's chaos, one of the three tests, was built in.",
 	},
-}
-
-func numbers(values ...float64) string {
-	words := make([]string, len(values))
-	for i, x := range values {
-		words[i] = report.Cell(cell(x))
-	}
-	return strings.Join(words, ", ")
-}
-
-func (j *judge) locked(nets ...*metrics.Traces) outcome {
-	var plvs []float64
-	var verdicts []string
-	for _, net := range nets {
-		if j.by == paperTests {
-			plv := j.plv(net)
-			plvs = append(plvs, plv[:]...)
-		} else {
-			verdicts = append(verdicts, j.run(synchrony.Command, valueOf(net)).Verdict)
-		}
-	}
-	if j.by == paperTests {
-		return outcome{slices.Min(plvs) >= nearOne, "least PLV " + numbers(slices.Min(plvs))}
-	}
-	return outcome{!slices.ContainsFunc(verdicts, func(v string) bool { return v != "synchronous" }), strings.Join(verdicts, ", ")}
-}
-
-func (j *judge) falling(traces *metrics.Traces) outcome {
-	plv := j.plv(traces)
-	o := outcome{plv[0] > plv[1] && plv[1] > plv[2], "PLV " + numbers(plv[:]...)}
-	if j.by == soundTests {
-		locked := j.locked(traces)
-		o = outcome{o.held && locked.held, o.evidence + "; " + locked.evidence}
-	}
-	return o
-}
-
-func (j *judge) orderly(traces *metrics.Traces) outcome {
-	if j.by == soundTests {
-		verdict := j.run(chaos.Command, valueOf(traces), "record", "1-3").Verdict
-		return outcome{verdict != "chaotic", verdict}
-	}
-	exponents := j.exponents(traces)
-	return outcome{!slices.ContainsFunc(exponents[:], func(x float64) bool { return x > 0 }), "exponents " + numbers(exponents[:]...)}
-}
-
-// kiiiInterrupted uses the model itself for the sound test, since one second of
-// one neuron is too little to show chaos. Benettin's method discards the first
-// tenth of its run, which holds the stimulus of the third case.
-func (j *judge) kiiiInterrupted() outcome {
-	if j.by == paperTests {
-		return j.interrupted(valueOf(j.traces(kiiiAtRest)), valueOf(j.traces(kiiiDriven)), valueOf(j.traces(kiiiReleased)))
-	}
-	kiii := target.Target{Name: "kiii"}
-	return chaosInterrupted([3]*result.Result{
-		j.run(chaos.Command, kiii), j.run(chaos.Command, kiii, "stimulus", "1-1000000"), j.run(chaos.Command, kiii, "stimulus", "1-1000"),
-	})
-}
-
-func (j *judge) interrupted(before, during, after target.Target) outcome {
-	if j.by == soundTests {
-		return chaosInterrupted([3]*result.Result{j.run(chaos.Command, before), j.run(chaos.Command, during), j.run(chaos.Command, after)})
-	}
-	var means [3]float64
-	for i, stretch := range []target.Target{before, during, after} {
-		exponents := j.exponents(stretch.Traces)
-		means[i] = stat.Mean(exponents[:], nil)
-	}
-	outer := min(means[0], means[2])
-	return outcome{outer > 0 && means[1] < outer, "mean exponents " + numbers(means[:]...)}
-}
-
-func chaosInterrupted(stretches [3]*result.Result) outcome {
-	var exponents [3]float64
-	var words []string
-	for i, r := range stretches {
-		exponents[i] = value(r, "lyapunov")
-		words = append(words, fmt.Sprintf("%s (%s)", r.Verdict, numbers(exponents[i])))
-	}
-	held := stretches[0].Verdict == "chaotic" && stretches[2].Verdict == "chaotic" && exponents[1] < min(exponents[0], exponents[2])
-	return outcome{held, strings.Join(words, ", ")}
-}
-
-// closest sets a candidate against the three layered nets. By the sound tests, a
-// candidate that can be run is judged as a running system.
-func (j *judge) closest(name string, structure, activity target.Target) outcome {
-	if j.by == soundTests && structure.Graph == nil {
-		activity = structure
-	}
-	best := j.passes(structure, activity)
-	o := outcome{true, fmt.Sprintf("tests passed: %s %d", name, best)}
-	for i, s := range []signal{bpSeries, dbnSeries, lenetPhases} {
-		passed := j.passes(target.Target{Name: fourModels[i]}, valueOf(j.traces(s)))
-		o = outcome{o.held && passed < best, fmt.Sprintf("%s, %s %d", o.evidence, fourModels[i], passed)}
-	}
-	return o
-}
-
-func (j *judge) passes(structure, activity target.Target) (passed int) {
-	for verdict, r := range map[string]*result.Result{
-		"small-world": j.run(smallworld.Command, structure),
-		"synchronous": j.run(synchrony.Command, activity),
-		"chaotic":     j.run(chaos.Command, activity),
-	} {
-		if r.Verdict == verdict {
-			passed++
-		}
-	}
-	return passed
 }

@@ -46,6 +46,9 @@ func reproduce(ctx context.Context, call *command.Call) (*result.Result, error) 
 		return nil, err
 	}
 	r := &result.Result{Notes: slices.Clone(data.Notes)}
+	if len(data.Classes) != 40 || data.Width != 92 || data.Height != 112 {
+		r.Notef("The printed figures are for 40 classes of 92×112 images, and this set differs.")
+	}
 	first := lab{call, call.Seed()}
 	for _, tabulate := range []func(context.Context) (*result.Table, error){first.table1, first.table2, first.table3} {
 		table, err := tabulate(ctx)

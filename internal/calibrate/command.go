@@ -1,0 +1,83 @@
+package calibrate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bionic/internal/command"
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/internal/target"
+	"bionic/sdk"
+)
+
+// Command is `bionic calibrate`.
+var Command = &command.Command{
+	Name:    "calibrate",
+	Summary: "Count how often the verdicts are right on inputs of known nature",
+	Help: `Each command runs with its default settings on lattices, noises, oscillators and
+chaotic systems. A case fails if its count is outside its target by more than
+sampling error (a binomial test at 1%), and then the exit status is 1. A WORD keeps
+the cases whose command or input has it. The whole takes some minutes.`,
+	Example: "calibrate smallworld --seeds 3",
+	Args:    command.Args{Name: "WORD", Max: command.Many},
+	Options: command.Join([]command.Option{
+		command.Seed,
+		{Param: sdk.Param{Name: command.Seeds.Name, Default: 0, Max: 100_000, Help: "inputs to draw in each case; 0 takes the case's own number"}, Placeholder: "N"},
+	}, command.Outputs),
+	OwnSeeds: true,
+	Run:      run,
+}
+
+// Cases returns every case.
+func Cases() []Case { return slices.Concat(structureCases(), chaosCases()) }
+
+func run(ctx context.Context, call *command.Call) (*result.Result, error) {
+	cases := slices.DeleteFunc(Cases(), func(c Case) bool {
+		return slices.ContainsFunc(call.Args, func(word target.Target) bool {
+			return !strings.Contains(strings.ToLower(c.Command.Name+" "+c.Input), strings.ToLower(word.Name))
+		})
+	})
+	if len(cases) == 0 {
+		return nil, refuse.Input("no case has all of the words %q; try smallworld, synchrony or chaos", call.Args)
+	}
+	table := &result.Table{Columns: []string{"command", "input", "verdict", "given", "seeds", "target", "error of the measure", "holds"}}
+	failed := 0
+	for _, c := range cases {
+		c.Seeds = cmp.Or(call.Int(command.Seeds.Name), c.Seeds)
+		o, err := c.Run(ctx, call.Seed())
+		if err != nil {
+			return nil, err
+		}
+		if !o.Holds() {
+			failed++
+		}
+		table.Append(c.Command.Name, c.Input, c.Verdict, o.Hits, c.Seeds, c.target(), o.accuracy(), o.Holds())
+	}
+	r := &result.Result{Verdict: "holds", Reason: fmt.Sprintf("%d of %d cases meet their targets.", len(cases)-failed, len(cases)), Tables: []*result.Table{table}}
+	if failed > 0 {
+		r.Verdict, r.Failure = "fails", fmt.Sprintf("%d of %d cases miss their targets", failed, len(cases))
+	}
+	return r, nil
+}
+
+func (c Case) target() string {
+	switch {
+	case c.Least > 0:
+		return fmt.Sprintf("≥ %.3g%%", 100*c.Least)
+	case c.Most < 1:
+		return fmt.Sprintf("≤ %.3g%%", 100*c.Most)
+	}
+	return "none"
+}
+
+func (o Outcome) accuracy() string {
+	n := len(o.Errors)
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("median %.1f%%, worst %.1f%%; %d within %.2g%%", 100*o.Errors[n/2], 100*o.Errors[n-1], o.Near, 100*o.Tolerance)
+}

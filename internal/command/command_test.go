@@ -1,0 +1,94 @@
+package command
+
+import (
+	"context"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"bionic/internal/refuse"
+	"bionic/internal/result"
+	"bionic/internal/target"
+	"bionic/metrics"
+	"bionic/sdk"
+)
+
+// echo reports its seed.
+var echo = &Command{
+	Name: "echo", Args: OneTarget, Options: Join(TraceSources, Outputs),
+	Run: func(_ context.Context, call *Call) (*result.Result, error) {
+		r := &result.Result{Verdict: map[bool]string{true: "odd", false: "even"}[call.Seed()%2 == 1]}
+		r.Add(result.Number("seed", "", int(call.Seed())), result.Number("one", "", 1))
+		_, err := call.TargetOptions()
+		return r, err
+	},
+}
+
+func execute(ctx context.Context, words ...string) (*result.Result, error) {
+	args, given, err := echo.Parse(words)
+	if err != nil {
+		return nil, err
+	}
+	return echo.Execute(ctx, new(target.Loader), args, given)
+}
+
+func TestProvenanceRepeatsTheCallWithoutItsOutputs(t *testing.T) {
+	r, err := execute(t.Context(), "--json", "--rate", "250", "a b.csv", "--seed=4", "--save", "x.json")
+	if want := []string{"echo", "a b.csv", "--seed=4", "--rate=250"}; err != nil || !slices.Equal(r.Provenance.Arguments, want) {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestTargetOptionsCountSamplesFromOne(t *testing.T) {
+	call, err := echo.Prepare(nil, target.Named("x"), Given{"range": {"11-20"}, "stimulus": {"1-5:0.5,1"}, "record": {"a:1-2, b"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, err := call.TargetOptions()
+	if err != nil || o.Range != (metrics.Span{From: 10, To: 20}) || !slices.Equal(o.Record, []string{"a:1-2", "b"}) ||
+		!reflect.DeepEqual(o.Stimuli, []sdk.Stimulus{{From: 0, To: 5, Values: []float64{0.5, 1}}}) {
+		t.Errorf("got %+v, %v", o, err)
+	}
+}
+
+func TestBadUsageNamesTheCause(t *testing.T) {
+	for line, want := range map[string]string{
+		"":                   "usage: echo TARGET",
+		"x --sede 1":         `unknown option "--sede" (did you mean --seed?)`,
+		"x --seed":           "--seed needs a value",
+		"x --seed -1":        `--seed is "-1"; allowed: a whole number of at least 0`,
+		"x --range 5-2":      "counted from 1",
+		"x --stimulus 1-2:a": `has the value "a"`,
+	} {
+		if _, err := execute(t.Context(), strings.Fields(line)...); !refuse.Is(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", line, err, want)
+		}
+	}
+}
+
+// The seeds 1 to 5 have mean 3 and variance 2.5, and t(0.975, 4) is 2.776445.
+func TestSeedsGiveTheMeanAndItsTInterval(t *testing.T) {
+	r, err := execute(t.Context(), "x", "--seeds", "5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	seed, one := r.Measures[0], r.Measures[1]
+	if half := 2.776445 * math.Sqrt(2.5/5); seed.Value != 3 || math.Abs(seed.Interval[1]-3-half) > 1e-6 || one.Interval != nil {
+		t.Errorf("got %+v within %v, and %+v", seed, seed.Interval, one)
+	}
+	if r.Verdict != "odd" || r.Reason != "Of 5 seeds: odd in 3; even in 2." {
+		t.Errorf("got %s: %s", r.Verdict, r.Reason)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("x --stimulus 1-2:3,4 --range=1-2")
+	f.Add("-- -x --seed")
+	f.Fuzz(func(t *testing.T, line string) {
+		if _, err := execute(t.Context(), strings.Fields(line)...); err != nil && !refuse.Is(err) {
+			t.Fatal(err)
+		}
+	})
+}
