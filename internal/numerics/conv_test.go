@@ -98,3 +98,12 @@ func BenchmarkConvPool(b *testing.B) {
 		})
 	}
 }
+
+func TestAddPatchMatchesItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	from, got := randomMatrix(rng, Kernel, 40, 3, false), randomMatrix(rng, Kernel, 40, 8, false)
+	want := got.clone()
+	addPatch(got.Data, from.Data, got.Stride, from.Stride, 40, 0.3)
+	addPatchGo(want.Data, from.Data, want.Stride, from.Stride, 40, 0.3)
+	checkClose(t, got.Data, want.Data, 1e-6)
+}

@@ -7,6 +7,9 @@ import (
 	"bionic/internal/parallel"
 )
 
+//go:generate go run -C _gen ./gemm -out ../gemm_amd64.s -pkg numerics
+//go:generate go run -C _gen ./neon ../gemm_arm64.s
+
 // Form says which factors of a product are transposed.
 type Form uint8
 

@@ -2,8 +2,6 @@
 
 package numerics
 
-//go:generate go run -C _gen ./gemm -out ../gemm_amd64.s -pkg numerics
-
 //go:noescape
 func multiplyTileAVX512(t *tile)
 

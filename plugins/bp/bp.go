@@ -21,7 +21,7 @@ const weightGain = 4
 
 // Describe implements [sdk.Model].
 func (Model) Describe() sdk.Description {
-	schedule := layered.Schedule{Epochs: 150, QuickEpochs: 60, Batch: 20, QuickBatch: 20, Rate: 0.5}
+	schedule := layered.Schedule{Epochs: 150, QuickEpochs: 60, Batch: 20, Rate: 0.5}
 	return sdk.Description{
 		Name: "bp", Version: "1.0.0",
 		Summary:      "Multilayer perceptron, trained by backpropagation on principal components",

@@ -19,7 +19,7 @@ const weightGain = 1
 
 // Describe implements [sdk.Model].
 func (Model) Describe() sdk.Description {
-	schedule := layered.Schedule{Epochs: 40, QuickEpochs: 40, Batch: 20, QuickBatch: 20, Rate: 0.3}
+	schedule := layered.Schedule{Epochs: 40, Batch: 20, Rate: 0.3}
 	return sdk.Description{
 		Name: "dbn", Version: "1.0.0",
 		Summary: "Deep belief network, trained by contrastive divergence on local binary patterns",

@@ -23,6 +23,8 @@ type rbm struct {
 }
 
 func newRBM(stack *layered.Stack, below, batch int) *rbm {
+	// gonum sums in an order that depends on alignment, which only the smallest allocations leave to chance.
+	batch = max(batch, 4)
 	return &rbm{stack, below, numerics.NewMatrix(1, stack.Sizes[below]),
 		layered.WithOnes(batch, stack.Sizes[below]), numerics.NewMatrix(batch, stack.Sizes[below+1])}
 }

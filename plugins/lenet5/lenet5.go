@@ -15,7 +15,7 @@ type Model struct{}
 
 // Describe implements [sdk.Model].
 func (Model) Describe() sdk.Description {
-	schedule := layered.Schedule{Epochs: 12, QuickEpochs: 20, Batch: 10, QuickBatch: 10, Rate: 0.025}
+	schedule := layered.Schedule{Epochs: 12, Batch: 10, QuickBatch: 6, Rate: 0.025}
 	return sdk.Description{
 		Name: "lenet5", Version: "1.0.0",
 		Summary:      "Convolutional network, trained by backpropagation on the pixels",

@@ -11,9 +11,10 @@ import (
 
 // Schedule holds a model's defaults for training, and its short budget.
 type Schedule struct {
-	Epochs, QuickEpochs int
-	Batch, QuickBatch   int
-	Rate                float64
+	Epochs, Batch int
+	Rate          float64
+	// Each of these is an int, or nil to keep the default.
+	QuickEpochs, QuickBatch any
 }
 
 // MaxEpochs keeps every count of steps within an int.
