@@ -143,7 +143,7 @@ func (r *reader) readArray(ctx context.Context, a *array.Array, others []*array.
 	}
 	switch form {
 	case edgeList:
-		return r.arrayEdges(rows)
+		return r.arrayEdges(ctx, rows)
 	case adjacency:
 		entries, err := graphfile.DenseEntries(rows)
 		if err != nil {

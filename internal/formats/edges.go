@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"bionic/internal/formats/array"
 	"bionic/internal/formats/graphfile"
 	"bionic/internal/formats/table"
 	"bionic/internal/refuse"
@@ -49,10 +50,7 @@ func (r *reader) findEdgeColumns(t *table.Table) (c edgeColumns, err error) {
 		return c, errors.New("an edge list needs two columns, one for each end of an edge")
 	}
 	c = edgeColumns{from, to, -1}
-	if t.Header == nil {
-		first := t.Sample[0]
-		r.note("There is no header; the first edge joins %s and %s.", table.Quote(first[from]), table.Quote(first[to]))
-	} else {
+	if t.Header != nil {
 		r.note("Edges go from column %s to column %s.", columnName(t, from), columnName(t, to))
 	}
 	if r.Variable != "" && t.Header != nil {
@@ -110,7 +108,7 @@ func newEdges(n int) ([]metrics.Edge, error) {
 	if err := refuse.IfTooLarge(fmt.Sprintf("a list of %d edges", n), 24*float64(n)); err != nil {
 		return nil, err
 	}
-	return make([]metrics.Edge, n), nil
+	return array.Allocate[metrics.Edge](n), nil
 }
 
 // scanEdges parses every row straight into its edge.
@@ -120,12 +118,23 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 		return nil, err
 	}
 	nodes := newNodeNames(t.Rows)
-	code := func(name []byte) int32 { return nodes.name(name, t) }
+	// Among names, NA and None may be nodes too; among numbers they are holes.
+	holes := t.Numeric(c.from) && t.Numeric(c.to)
+	code := func(name []byte) (int32, error) {
+		if holes && name[0]-'0' >= 10 && table.IsMissing(string(name)) {
+			return 0, fmt.Errorf("a node is missing (%s); mend or remove the line", name)
+		}
+		return nodes.name(name, t), nil
+	}
 	// Ids such as 007 are names, which the quick way would take for numbers.
 	numbered := !slices.ContainsFunc(t.Sample, func(row []string) bool { return isPadded(row[c.from]) || isPadded(row[c.to]) })
+	plain := numbered && c.from == 0 && c.to == 1 && (t.Width == 2 || c.weight == 2)
 	err = t.Scan(ctx, func() func(*table.Row) error {
 		values := make([]float64, t.Width, t.Width+8)
 		return func(row *table.Row) (err error) {
+			if plain && row.Edges(edges, uint64(nodes.small)) {
+				return nil
+			}
 			e := &edges[row.Index]
 			if !numbered || !row.Plain(values) || !isID(values[c.from]) || !isID(values[c.to]) || values[c.from]+values[c.to] >= 1<<53 {
 				*e, err = parseEdge(t, row, c, code)
@@ -141,18 +150,41 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 	if err != nil {
 		return nil, err
 	}
+	if t.Header == nil && beginsWithCounts(edges) {
+		r.note("The first row gives the numbers of nodes and of edges, and is not an edge.")
+		edges, t.Sample = edges[1:], t.Sample[1:]
+	}
+	if t.Header == nil {
+		r.note("There is no header; the first edge joins %s and %s.", table.Quote(t.Sample[0][c.from]), table.Quote(t.Sample[0][c.to]))
+	}
 	g := &metrics.Graph{Edges: edges}
-	nodes.finish(g)
+	if err := nodes.finish(ctx, g); err != nil {
+		return nil, err
+	}
 	if c.weight >= 0 {
 		r.notes = append(r.notes, graphfile.FillWeights(g)...)
 	}
 	return g, nil
 }
 
+// beginsWithCounts reports whether the first row is "n m", above m edges among
+// nodes numbered up to n. Since m is over n, it cannot be a node.
+func beginsWithCounts(codes []metrics.Edge) bool {
+	n, m := codes[0].From, codes[0].To
+	if int(m) != len(codes)-1 || m <= n || n < 3 {
+		return false
+	}
+	var top int32
+	for _, e := range codes[1:] {
+		top = max(top, e.From, e.To)
+	}
+	return top == n || top == n-1
+}
+
 func isPadded(name string) bool { return len(name) > 1 && name[0] == '0' && name[1]-'0' < 10 }
 
 // parseEdge reads a row in the general way. A missing weight is NaN.
-func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []byte) int32) (e metrics.Edge, err error) {
+func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []byte) (int32, error)) (e metrics.Edge, err error) {
 	cells, err := row.Cells()
 	if err != nil {
 		return e, err
@@ -160,9 +192,12 @@ func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []b
 	if len(cells[c.from]) == 0 || len(cells[c.to]) == 0 {
 		return e, fmt.Errorf("an edge needs a node in column %s and in column %s; mend or remove the line", columnName(t, c.from), columnName(t, c.to))
 	}
-	e = metrics.Edge{From: code(cells[c.from]), To: code(cells[c.to]), Weight: 1}
-	if c.weight < 0 {
-		return e, nil
+	if e.From, err = code(cells[c.from]); err != nil {
+		return e, err
+	}
+	if e.To, err = code(cells[c.to]); err != nil || c.weight < 0 {
+		e.Weight = 1
+		return e, err
 	}
 	weight := weightAttribute(cells[c.weight])
 	if e.Weight, err = t.Number(weight); err != nil || math.IsInf(e.Weight, 0) {
@@ -185,7 +220,7 @@ func weightAttribute(cell []byte) []byte {
 }
 
 // arrayEdges reads columns of node numbers, and perhaps weights, as an edge list.
-func (r *reader) arrayEdges(columns [][]float64) (*File, error) {
+func (r *reader) arrayEdges(ctx context.Context, columns [][]float64) (*File, error) {
 	if len(columns) < 2 {
 		return nil, errors.New("an edge list needs two columns, one for each end of an edge")
 	}
@@ -205,7 +240,9 @@ func (r *reader) arrayEdges(columns [][]float64) (*File, error) {
 		edges[i] = metrics.Edge{From: nodes.number(from), To: nodes.number(to), Weight: weight}
 	}
 	g := &metrics.Graph{Edges: edges}
-	nodes.finish(g)
+	if err := nodes.finish(ctx, g); err != nil {
+		return nil, err
+	}
 	if len(columns) > 2 {
 		r.notes = append(r.notes, graphfile.FillWeights(g)...)
 	}

@@ -57,6 +57,8 @@ type reader struct {
 	// format names what the file turned out to be, such as "GraphML".
 	format string
 	notes  []string
+	// firstLeftOut is the place, from 1, of the first channel left out on account of Record, or 0.
+	firstLeftOut int
 }
 
 func (r *reader) note(format string, args ...any) {

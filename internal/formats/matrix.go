@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bionic/internal/formats/graphfile"
@@ -138,24 +137,13 @@ func (r *reader) matchLabels(entries []metrics.Edge, rows, columns []string) ([]
 		return rows, nil
 	}
 	for i, name := range columns {
-		if _, shared := at[name]; shared && rows[i] != name && !(isCounting(rows) && isCounting(columns)) {
+		if _, shared := at[name]; shared && rows[i] != name && !(table.IsCounting(rows) && table.IsCounting(columns)) {
 			return nil, errors.New("the rows and columns of the matrix have different labels" + unmatched(rows, columns))
 		}
 	}
 	r.note("Rows and columns have different labels, and were matched by position%s.", unmatched(rows, columns))
-	if isCounting(rows) {
+	if table.IsCounting(rows) {
 		return columns, nil
 	}
 	return rows, nil
-}
-
-// isCounting reports whether labels merely count from 0 or from 1.
-func isCounting(labels []string) bool {
-	start, _ := strconv.Atoi(labels[0])
-	for i, label := range labels {
-		if label != strconv.Itoa(start+i) {
-			return false
-		}
-	}
-	return true
 }

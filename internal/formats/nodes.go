@@ -2,15 +2,20 @@ package formats
 
 import (
 	"cmp"
-	"hash/maphash"
+	"context"
+	"encoding/binary"
+	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"bionic/internal/formats/table"
+	"bionic/internal/parallel"
 	"bionic/metrics"
 )
 
@@ -20,19 +25,11 @@ import (
 type nodeNames struct {
 	// small bounds the numbers that are their own codes, and so the table that renumbers them.
 	small int
-	seed  maphash.Seed
-
-	shards [64]struct {
-		sync.Mutex
-		codes map[string]int32
-		_     [48]byte // a cache line each
-	}
-	mu    sync.Mutex
-	names []string // by ^code
+	named *interner
 }
 
 func newNodeNames(edges int) *nodeNames {
-	return &nodeNames{small: min(2*edges+1024, 1<<31-1), seed: maphash.MakeSeed()}
+	return &nodeNames{small: min(2*edges+1024, 1<<31-1), named: newInterner()}
 }
 
 // number returns the code of a node whose name is a whole number below 2^53.
@@ -41,7 +38,7 @@ func (n *nodeNames) number(id float64) int32 {
 		return int32(id)
 	}
 	var digits [20]byte
-	return n.intern(strconv.AppendInt(digits[:0], int64(id), 10))
+	return ^n.named.intern(strconv.AppendInt(digits[:0], int64(id), 10))
 }
 
 // name returns the code of a node. 7, 7.0 and 7e+00 are one node; 007 is another.
@@ -54,7 +51,7 @@ func (n *nodeNames) name(name []byte, t *table.Table) int32 {
 	if slices.ContainsFunc(name, func(c byte) bool { return c >= 0x80 }) {
 		name = norm.NFC.Bytes(name) // macOS may write é as e and an accent
 	}
-	return n.intern(name)
+	return ^n.named.intern(name)
 }
 
 // isNumeral rules out names, such as the cortical area 3d or 1e2, that only happen to parse.
@@ -67,67 +64,112 @@ func isNumeral(name []byte) bool {
 	return true
 }
 
-func (n *nodeNames) intern(name []byte) int32 {
-	shard := &n.shards[maphash.Bytes(n.seed, name)%uint64(len(n.shards))]
-	shard.Lock()
-	defer shard.Unlock()
-	code, known := shard.codes[string(name)]
-	if !known {
-		kept := string(name)
-		n.mu.Lock()
-		code, n.names = ^int32(len(n.names)), append(n.names, kept)
-		n.mu.Unlock()
-		if shard.codes == nil {
-			shard.codes = map[string]int32{}
-		}
-		shard.codes[kept] = code
-	}
-	return code
-}
-
 // finish turns the codes in g's edges into node numbers, and sets its nodes
 // and labels. Nodes are sorted by name, whole numbers first, so that the order
 // of the rows makes no difference.
-func (n *nodeNames) finish(g *metrics.Graph) {
-	named, top := int32(len(n.names)), int32(-1)
-	numbers := make([]int32, len(n.names)+n.small) // by code+named
-	for _, e := range g.Edges {
-		numbers[e.From+named], numbers[e.To+named] = 1, 1
-		top = max(top, e.From, e.To)
+func (n *nodeNames) finish(ctx context.Context, g *metrics.Graph) error {
+	small, err := n.smallInUse(ctx, g.Edges)
+	names := n.named.names()
+	g.Nodes = len(small) + len(names)
+	span := 0
+	if len(small) > 0 {
+		span = int(small[len(small)-1]) + 1
 	}
-	small := numbers[named : named+top+1]
-	if named == 0 && !slices.Contains(small, 0) {
-		g.Nodes = len(small)
-		return
+	if err != nil || len(names) == 0 && span == len(small) {
+		return err
 	}
-	for id, used := range small {
-		if used != 0 {
-			small[id], g.Labels = int32(len(g.Labels)), append(g.Labels, strconv.Itoa(id))
+	named := int32(len(names))
+	numbers := make([]int32, len(names)+span) // by code+named
+	g.Labels = make([]string, 0, g.Nodes)
+	digits, ends := make([]byte, 0, len(small)*len(strconv.Itoa(span))), make([]int, len(small))
+	for i, id := range small {
+		digits = strconv.AppendInt(digits, int64(id), 10)
+		numbers[id+named], ends[i] = int32(i), len(digits)
+	}
+	g.Labels = appendCut(g.Labels, string(digits), ends)
+	valid := utf8.Valid(n.named.text)
+	for _, key := range sortedNames(names) {
+		name := names[key.place]
+		if !valid {
+			name = strings.ToValidUTF8(name, "\ufffd")
 		}
+		numbers[^key.place+named], g.Labels = int32(len(g.Labels)), append(g.Labels, name)
 	}
-	for _, i := range sortedNames(n.names) {
-		numbers[^i+named] = int32(len(g.Labels))
-		g.Labels = append(g.Labels, strings.ToValidUTF8(n.names[i], "\ufffd"))
-	}
-	g.Nodes = len(g.Labels)
-	for i := range g.Edges {
-		e := &g.Edges[i]
-		e.From, e.To = numbers[e.From+named], numbers[e.To+named]
-	}
+	runs := slices.Collect(slices.Chunk(g.Edges, runLength))
+	return parallel.For(ctx, len(runs), func(i int) error {
+		for j := range runs[i] {
+			e := &runs[i][j]
+			e.From, e.To = numbers[e.From+named], numbers[e.To+named]
+		}
+		return nil
+	})
 }
 
-// sortedNames returns the places of names in order: whole numbers by value,
-// then the rest by their bytes.
-func sortedNames(names []string) []int32 {
-	order, digits := make([]int32, len(names)), make([]int32, len(names))
-	for i, name := range names {
-		order[i], digits[i] = int32(i), 1<<30
-		if !strings.ContainsFunc(name, func(r rune) bool { return r < '0' || r > '9' }) {
-			digits[i] = int32(len(name))
+// runLength is the edges in one piece of parallel work.
+const runLength = 1 << 16
+
+// smallInUse lists the small numbers that are ends of edges, in order.
+func (n *nodeNames) smallInUse(ctx context.Context, edges []metrics.Edge) (ids []int32, err error) {
+	seen := make([]atomic.Uint64, n.small/64+1)
+	runs := slices.Collect(slices.Chunk(edges, runLength))
+	err = parallel.For(ctx, len(runs), func(i int) error {
+		mark := func(code int32) {
+			if bit := uint64(1) << (code & 63); code >= 0 && seen[code>>6].Load()&bit == 0 {
+				seen[code>>6].Or(bit)
+			}
+		}
+		for _, e := range runs[i] {
+			mark(e.From)
+			mark(e.To)
+		}
+		return nil
+	})
+	count := 0
+	for i := range seen {
+		count += bits.OnesCount64(seen[i].Load())
+	}
+	ids = make([]int32, 0, count)
+	for i := range seen {
+		for word := seen[i].Load(); word != 0; word &= word - 1 {
+			ids = append(ids, int32(64*i+bits.TrailingZeros64(word)))
 		}
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(digits[a], digits[b]), strings.Compare(names[a], names[b]))
+	return ids, err
+}
+
+// sortKey orders most names without a look at their text.
+type sortKey struct {
+	// start is the first eight bytes after those that all names share.
+	start uint64
+	// digits is the length of a whole number, and greater for any other name.
+	digits, place int32
+}
+
+// sortedNames orders names: whole numbers by value, then the rest by their bytes.
+func sortedNames(names []string) []sortKey {
+	shared := math.MaxInt
+	for _, name := range names {
+		shared = min(shared, len(name))
+		for name[:shared] != names[0][:shared] {
+			shared--
+		}
+	}
+	keys := make([]sortKey, len(names))
+	for i, name := range names {
+		var start [8]byte
+		copy(start[:], name[shared:])
+		keys[i] = sortKey{binary.BigEndian.Uint64(start[:]), math.MaxInt32, int32(i)}
+		if !strings.ContainsFunc(name, func(r rune) bool { return r < '0' || r > '9' }) {
+			keys[i].digits = int32(len(name))
+		}
+	}
+	slices.SortFunc(keys, func(a, b sortKey) int {
+		if a.digits != b.digits {
+			return cmp.Compare(a.digits, b.digits)
+		} else if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return strings.Compare(names[a.place], names[b.place])
 	})
-	return order
+	return keys
 }

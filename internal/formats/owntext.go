@@ -19,7 +19,17 @@ import (
 // are comments, so that networkx reads the rest as it stands.
 const edgesSignature = "# " + versionKey + "="
 
-func spellForEdgeList(label string) string { return escape(label, " ") }
+// spellForEdgeList need not be undone, since the comments hold the labels.
+func spellForEdgeList(label string) string {
+	id := escape(label, " ")
+	if strings.HasPrefix(id, "%") { // which would begin a comment
+		return "_" + id
+	}
+	return id
+}
+
+// ownDelimiters are those that we write, and the one that a spreadsheet may save them with.
+const ownDelimiters = "\t;,"
 
 func writeEdges(w io.Writer, g *metrics.Graph, delimiter byte) error {
 	if _, err := fmt.Fprintf(w, "# %s\n", graphFacts(g)); err != nil {
@@ -44,7 +54,7 @@ func writeEdges(w io.Writer, g *metrics.Graph, delimiter byte) error {
 
 func (r *reader) readOwnEdges(ctx context.Context, src *io.SectionReader) (*File, error) {
 	r.format = "bionic's edge list"
-	t, err := table.OpenPlain(ctx, src, 0)
+	t, err := table.OpenPlain(ctx, src, ownDelimiters, 0)
 	if err != nil && !errors.Is(err, table.ErrEmpty) {
 		return nil, err
 	}
@@ -70,31 +80,32 @@ func (r *reader) readOwnEdges(ctx context.Context, src *io.SectionReader) (*File
 	return &File{Graph: g}, t.Scan(ctx, func() func(*table.Row) error {
 		return func(row *table.Row) (err error) {
 			e := &g.Edges[row.Index]
-			if *e, err = parseEdge(t, row, c, number); err == nil && (e.From < 0 || e.To < 0 || math.IsNaN(e.Weight)) {
-				err = errors.New("the edge does not fit the nodes and weights that the comments above describe; remove those to read it as a plain edge list")
+			if *e, err = parseEdge(t, row, c, number); err == nil && math.IsNaN(e.Weight) {
+				err = errEdited
 			}
 			return err
 		}
 	})
 }
 
-// nodeNumbers returns the inverse of [nodeIDs], which gives -1 for an unknown id.
-func nodeNumbers(g *metrics.Graph) func(id []byte) int32 {
-	if g.Labels == nil && g.Layers == nil {
-		return func(id []byte) int32 {
-			if n, err := strconv.Atoi(string(id)); err == nil && n >= 0 && n < g.Nodes {
-				return int32(n)
-			}
-			return -1
-		}
+var errEdited = errors.New("the edge does not fit the nodes and weights that the comments above describe; remove those to read it as a plain edge list")
+
+// nodeNumbers returns the inverse of [nodeIDs].
+func nodeNumbers(g *metrics.Graph) func(id []byte) (int32, error) {
+	var at map[string]int
+	if g.Labels != nil || g.Layers != nil {
+		ids, _ := nodeIDs(g, spellForEdgeList)
+		at = places(ids)
 	}
-	ids, _ := nodeIDs(g, spellForEdgeList)
-	at := places(ids)
-	return func(id []byte) int32 {
-		if n, ok := at[string(id)]; ok {
-			return int32(n)
+	return func(id []byte) (int32, error) {
+		if at == nil {
+			if n, err := strconv.Atoi(string(id)); err == nil && n >= 0 && n < g.Nodes {
+				return int32(n), nil
+			}
+		} else if n, ok := at[string(id)]; ok {
+			return int32(n), nil
 		}
-		return -1
+		return 0, errEdited
 	}
 }
 
@@ -128,7 +139,7 @@ func isOwnTable(start []byte) bool {
 
 func (r *reader) readOwnTable(ctx context.Context, src *io.SectionReader) (*File, error) {
 	r.format = "bionic's table of traces"
-	t, err := table.OpenPlain(ctx, src, 1)
+	t, err := table.OpenPlain(ctx, src, ownDelimiters, 1)
 	if err != nil {
 		return nil, err
 	}

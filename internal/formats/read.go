@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"bionic/internal/formats/edf"
@@ -56,7 +58,7 @@ func read(ctx context.Context, path string, o Options) (*File, error) {
 		return nil, errors.New("there are no samples")
 	}
 	file.Notes = append(r.summary(file), r.notes...)
-	return file, nil
+	return file, r.checkPlaces()
 }
 
 // extension returns a path's extension in lower case, looking behind ".gz".
@@ -147,6 +149,7 @@ func (r *reader) readEDF(ctx context.Context, src *io.SectionReader) (*File, err
 		return nil, err
 	}
 	r.format, r.notes = recording.Format, recording.Notes
+	r.firstLeftOut = recording.FirstLeftOut
 	return &File{Traces: recording.Traces}, nil
 }
 
@@ -159,4 +162,16 @@ func (r *reader) recorded(name string) bool {
 		}
 	}
 	return false
+}
+
+// checkPlaces refuses a --record by place, such as 1-8, that reaches a channel
+// that was left out: the places from there on have moved.
+func (r *reader) checkPlaces() error {
+	for _, selector := range r.Record {
+		last, err := strconv.Atoi(selector[strings.LastIndexByte(selector, '-')+1:])
+		if err == nil && selector[0]-'0' < 10 && r.firstLeftOut > 0 && last >= r.firstLeftOut {
+			return fmt.Errorf("--record %s reaches channel %d, which has gaps or another rate; choose the channels by name", selector, r.firstLeftOut)
+		}
+	}
+	return nil
 }

@@ -60,17 +60,13 @@ func isIndexName(name string) bool {
 
 // takeTime removes the series that count samples or tell the time, and sets the rate.
 func (r *reader) takeTime(s *series, t *metrics.Traces) error {
-	for len(s.values) > 1 && (s.names[0] == "" || isIndexName(s.names[0])) && isRamp(s.values[0], s.names[0] != "") {
-		if first := s.values[0]; (!isID(first[0]) || !isID(first[1])) && timeColumn(s.names) < 0 && !(first[1] < 0 && isID(first[1]-first[0])) {
-			s.names[0] = "time"
-			r.note("The first column rises in even steps, and was taken to be time.")
-			break
-		}
+	if len(s.values) > 1 && isIndex(s.names[0], s.values[0]) {
 		r.note("The first column only counts the samples, and is not a channel.")
 		s.remove(0)
-		if s.names[0] == "" && isID(s.values[0][0]) && isID(s.values[0][1]) {
-			break
-		}
+	}
+	if len(s.values) > 1 && (s.names[0] == "" || isIndexName(s.names[0])) && timeColumn(s.names) < 0 && isRamp(s.values[0]) {
+		r.note("The first column rises in even steps, and was taken to be time.")
+		s.names[0] = "time"
 	}
 	for at := timeColumn(s.names); at >= 0 && len(s.values) > 1; at = timeColumn(s.names) {
 		if t.Rate == 0 {
@@ -85,12 +81,17 @@ func (r *reader) takeTime(s *series, t *metrics.Traces) error {
 	return nil
 }
 
-// isRamp reports whether values rise in even steps. An index that is named as
-// one may skip, and needs no length to be believed.
-func isRamp(values []float64, named bool) bool {
-	if named {
-		return len(values) > 1 && slices.IsSorted(values) && values[0] < values[len(values)-1]
+// isIndex reports whether a series counts in whole numbers. One that is named
+// as an index may skip some.
+func isIndex(name string, values []float64) bool {
+	if name != "" && !isIndexName(name) || slices.ContainsFunc(values, func(value float64) bool { return !isID(math.Abs(value)) }) {
+		return false
 	}
+	return isRamp(values) || name != "" && slices.IsSorted(values) && values[0] < values[len(values)-1]
+}
+
+// isRamp reports whether values rise in even steps, and for too long to be by chance.
+func isRamp(values []float64) bool {
 	_, uneven := spacing(values, 0.3)
 	return len(values) >= 4 && uneven < 0
 }
@@ -99,14 +100,14 @@ func isRamp(values []float64, named bool) bool {
 // differs most from it if that is by more than tolerance steps, else -1. Times
 // that drift two steps from a straight line are uneven too.
 func spacing(times []float64, tolerance float64) (step float64, uneven int) {
+	if at := slices.IndexFunc(times, isGap); at >= 0 {
+		return math.NaN(), at
+	}
 	last := len(times) - 1
 	step = (times[last] - times[0]) / float64(last)
 	worst, drift, at := 0.0, 0.0, last
 	for i := 1; i <= last; i++ {
 		off := math.Abs(times[i] - times[i-1] - step)
-		if isGap(off) && i < last && isGap(times[i]) {
-			return step, i
-		}
 		if off > worst {
 			worst, at = off, i
 		}
@@ -128,6 +129,8 @@ func (r *reader) setRate(t *metrics.Traces, name string, times []float64, where 
 	if uneven >= 0 && r.Rate > 0 {
 		r.note("The times in %s are uneven and were ignored, because --rate is given.", table.Quote(name))
 		return nil
+	} else if uneven >= 0 && isGap(times[uneven]) {
+		return fmt.Errorf("%s: the time in %s is missing; fill it, or give --rate to treat the samples as evenly spaced", where(uneven), table.Quote(name))
 	} else if uneven >= 0 {
 		return fmt.Errorf("%s: the times in %s go from %.10g to %.10g, but their mean step is %.6g; resample or cut the signal, or give --rate to treat the samples as evenly spaced",
 			where(uneven), table.Quote(name), times[uneven-1], times[uneven], step)

@@ -33,7 +33,7 @@ func newChannels(channels, samples int) ([][]float64, error) {
 	if err := refuse.IfTooLarge(fmt.Sprintf("a table of %d channels and %d samples", channels, samples), 8*float64(channels)*float64(samples+3)); err != nil {
 		return nil, err
 	}
-	return array.Divide(make([]float64, channels*samples), channels), nil
+	return array.Divide(array.Allocate[float64](channels*samples), channels), nil
 }
 
 func (r *reader) tableColumns(ctx context.Context, t *table.Table) (*File, error) {
@@ -116,7 +116,7 @@ func (r *reader) tableRows(ctx context.Context, t *table.Table, labels int) (*Fi
 	if err != nil {
 		return nil, err
 	}
-	if isCounting(names) {
+	if table.IsCounting(names) {
 		names = nil
 	}
 	return r.traces(ctx, series{names, channels, atSample})
@@ -170,7 +170,9 @@ func (r *reader) dropGaps(ctx context.Context, s *series) error {
 		case gaps[i] == 0:
 			kept.names, kept.values = append(kept.names, name), append(kept.values, values)
 		case len(s.values) > 1 && !r.recorded(name) && (gaps[i] == len(values) || len(r.Record) > 0):
-			dropped = append(dropped, name)
+			if dropped = append(dropped, name); gaps[i] < len(values) && r.firstLeftOut == 0 {
+				r.firstLeftOut = len(kept.names) + 1
+			}
 		default:
 			return fmt.Errorf("%s: channel %s has a gap (%d of its %d values are missing or infinite); fill or cut the gaps, or choose other channels with --record",
 				s.where(slices.IndexFunc(values, isGap)), name, gaps[i], len(values))

@@ -75,7 +75,7 @@ func (a *Array) Floats(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := make([]float64, int(a.Len()))
+	values := Allocate[float64](int(a.Len()))
 	shape := a.Squeezed().Shape
 	type scratch struct {
 		raw     []byte

@@ -27,6 +27,8 @@ type Recording struct {
 	Format string
 	Traces *metrics.Traces
 	Notes  []string
+	// FirstLeftOut is the place, from 1, of the first signal left out for its rate, or 0.
+	FirstLeftOut int
 }
 
 func (r *Recording) note(format string, args ...any) {
@@ -55,12 +57,18 @@ func Read(ctx context.Context, src *io.SectionReader, wanted func(label string) 
 	if err := checkContinuity(ctx, src, h, rate); err != nil {
 		return nil, err
 	}
-	r.Traces = &metrics.Traces{Clock: metrics.Seconds, Rate: rate, Unit: commonUnit(signals)}
+	r.Traces = &metrics.Traces{Clock: metrics.Seconds, Rate: rate, Unit: signals[0].unit}
+	var otherUnits []string
 	for i, s := range signals {
 		r.Traces.Names = append(r.Traces.Names, cmp.Or(s.label, "ch"+strconv.Itoa(i+1)))
 		if isStatus(s) {
 			r.note("The channel Status holds event codes and is not a signal; --record can leave it out.")
+		} else if s.unit != r.Traces.Unit {
+			otherUnits = append(otherUnits, s.label+" in "+cmp.Or(s.unit, "no unit"))
 		}
+	}
+	if otherUnits != nil {
+		r.note("Each channel keeps its own unit; those that differ from the first are %s.", strings.Join(otherUnits, ", "))
 	}
 	r.Traces.Channels, err = readSignals(ctx, src, h, signals)
 	return r, err
@@ -99,7 +107,7 @@ func (r *Recording) choose(h *header, wanted func(string) bool) ([]signal, error
 	if slices.ContainsFunc(asked, otherRate) {
 		return nil, fmt.Errorf("the signals have different rates: %s; choose channels of one rate with --record NAME,NAME", rates(h, asked))
 	}
-	if slices.ContainsFunc(signals, otherRate) {
+	if r.FirstLeftOut = 1 + slices.IndexFunc(signals, otherRate); r.FirstLeftOut > 0 {
 		others := slices.DeleteFunc(slices.Clone(signals), func(s signal) bool { return !otherRate(s) })
 		r.note("Signals at other rates were left out: %s.", rates(h, others))
 	}
@@ -120,13 +128,6 @@ func rates(h *header, signals []signal) string {
 }
 
 func isStatus(s signal) bool { return strings.EqualFold(s.label, "Status") }
-
-func commonUnit(signals []signal) string {
-	if slices.ContainsFunc(signals, func(s signal) bool { return s.unit != signals[0].unit && !isStatus(s) }) {
-		return ""
-	}
-	return signals[0].unit
-}
 
 // checkContinuity refuses an EDF+D file with a real pause; many have none. A
 // record's first annotation gives its time, as "+12.5\x14\x14".
@@ -159,7 +160,7 @@ func readSignals(ctx context.Context, src *io.SectionReader, h *header, signals 
 	if err := refuse.IfTooLarge("the recording", 8*float64(len(signals))*float64(each)*float64(records)); err != nil {
 		return nil, err
 	}
-	channels := array.Divide(make([]float64, len(signals)*each*records), len(signals))
+	channels := array.Divide(array.Allocate[float64](len(signals)*each*records), len(signals))
 	stored := array.Type{Kind: array.Signed, Size: h.width}
 	batch := int(max(1, 1<<18/h.recordSize))
 	buffer := func() []byte { return make([]byte, int64(batch)*h.recordSize) }

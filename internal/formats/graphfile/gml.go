@@ -37,8 +37,7 @@ func isGML(text []byte) bool {
 func (g *gml) token() []byte {
 	for ; g.at < len(g.text) && (g.text[g.at] <= ' ' || g.text[g.at] == '#'); g.at++ {
 		if g.text[g.at] == '#' {
-			comment, _, _ := bytes.Cut(g.text[g.at:], []byte("\n"))
-			g.at += len(comment) - 1
+			g.at = len(g.text) - len(afterLine(g.text[g.at:])) - 1
 		}
 	}
 	start := g.at

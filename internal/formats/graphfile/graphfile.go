@@ -16,7 +16,7 @@ const (
 	// maxDepth bounds the nesting of XML elements and GML lists.
 	maxDepth = 100
 	// maxUnlisted bounds the nodes that a header may claim beyond those that its edges could touch.
-	maxUnlisted = 10_000_000
+	maxUnlisted = 1_000_000
 )
 
 // Parsed is a graph and how it was read.
@@ -45,8 +45,7 @@ func Detect(start []byte) (format string, parse Parser) {
 		return "Matrix Market", readMatrixMarket
 	}
 	for len(text) > 0 && (text[0] == '%' || text[0] == '#') {
-		_, text, _ = bytes.Cut(text, []byte("\n"))
-		text = bytes.TrimSpace(text)
+		text = bytes.TrimSpace(afterLine(text))
 	}
 	begins := func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
 	switch {
@@ -60,6 +59,13 @@ func Detect(start []byte) (format string, parse Parser) {
 		return "GML", readGML
 	}
 	return "", nil
+}
+
+func afterLine(text []byte) []byte {
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
+		return text[end:]
+	}
+	return nil
 }
 
 // FillWeights marks g as weighted if any edge has a weight, and gives 1 to

@@ -23,7 +23,7 @@ func readMatrixMarket(ctx context.Context, src *io.SectionReader, _ string) (*Pa
 	if says("complex") {
 		return nil, errors.New("the matrix holds complex numbers; save their real parts or magnitudes")
 	}
-	t, err := table.OpenPlain(ctx, src, 1)
+	t, err := table.OpenPlain(ctx, src, "", 1)
 	if err != nil {
 		return nil, err
 	}

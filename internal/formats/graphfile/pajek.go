@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bionic/internal/formats/table"
 	"bionic/internal/formats/unpack"
 	"bionic/metrics"
 )
@@ -33,12 +34,13 @@ func readPajek(ctx context.Context, src *io.SectionReader, _ string) (*Parsed, e
 	p := &pajek{builder: newBuilder(""), size: src.Size(), relations: map[string]bool{}}
 	lines := bufio.NewScanner(unpack.Until(ctx, src))
 	lines.Buffer(nil, 64<<20)
+	lines.Split(table.ScanLines(src))
 	for number := 1; lines.Scan(); number++ {
 		if err := p.line(strings.TrimSpace(lines.Text())); err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	if err := errors.Join(lines.Err(), p.endMatrix(), CheckNodes(p.Graph.Nodes, int64(len(p.arcs)+len(p.matrix)))); err != nil {
+	if err := errors.Join(lines.Err(), p.endMatrix()); err != nil {
 		return nil, err
 	}
 	if len(p.relations) > 1 {
@@ -125,7 +127,11 @@ func (p *pajek) vertices(counts []string) (err error) {
 	if first, _ := strconv.Atoi(counts[1]); first > 0 && first < p.Graph.Nodes {
 		p.firstMode = first
 	}
-	return CheckNodes(p.Graph.Nodes, p.size/4)
+	if err := CheckNodes(p.Graph.Nodes, p.size/4); err != nil {
+		return err
+	}
+	p.Graph.Labels = make([]string, p.Graph.Nodes)
+	return nil
 }
 
 func (p *pajek) vertexNumber(field string) (int32, error) {
@@ -145,9 +151,6 @@ func (p *pajek) vertex(fields []string, text string) error {
 	if label[0] == '"' {
 		_, quoted, _ := strings.Cut(text, `"`)
 		label, _, _ = strings.Cut(quoted, `"`)
-	}
-	if p.Graph.Labels == nil {
-		p.Graph.Labels = make([]string, p.Graph.Nodes)
 	}
 	p.Graph.Labels[n] = label
 	return nil

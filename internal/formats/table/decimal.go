@@ -63,12 +63,7 @@ func decimal(text []byte, i int, point byte) (value float64, end int) {
 // moreDigits appends the digits at text[i:] to mantissa, up to eight at a time.
 func moreDigits(mantissa uint64, text []byte, i int) (uint64, int) {
 	for i+8 <= len(text) {
-		x := binary.LittleEndian.Uint64(text[i:]) ^ 0x3030303030303030
-		n := bits.TrailingZeros64((x+0x7676767676767676|x)&0x8080808080808080) / 8
-		x <<= 64 - 8*uint(n)
-		x = (x*10 + x>>8) & 0x00ff00ff00ff00ff
-		x = (x*100 + x>>16) & 0x0000ffff0000ffff
-		x = (x*10000 + x>>32) & 0xffffffff
+		x, n := leadingDigits(binary.LittleEndian.Uint64(text[i:]))
 		mantissa, i = mantissa*powersOfFive[n]<<n+x, i+n
 		if n < 8 {
 			return mantissa, i
@@ -78,6 +73,15 @@ func moreDigits(mantissa uint64, text []byte, i int) (uint64, int) {
 		mantissa = 10*mantissa + uint64(text[i]-'0')
 	}
 	return mantissa, i
+}
+
+// leadingDigits returns the value and the number of the digits that begin eight bytes.
+func leadingDigits(x uint64) (value uint64, n int) {
+	x ^= 0x3030303030303030
+	n = bits.TrailingZeros64((x+0x7676767676767676|x)&0x8080808080808080) >> 3
+	x = x << (64 - 8*uint(n)) * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	x = x * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return x * (10000<<32 + 1) >> 32, n
 }
 
 // exponentAt parses a signed number of one to three digits; end is 0 if there is none.

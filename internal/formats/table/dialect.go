@@ -20,40 +20,6 @@ type Dialect struct {
 	sure  bool
 }
 
-type lineKind int
-
-const (
-	content lineKind = iota
-	empty
-	comment
-)
-
-// classify says what a line is. A row of nothing but delimiters is empty.
-func classify(text []byte) lineKind {
-	if len(text) > 0 && text[0] >= '0' && text[0] != ';' && text[0] != '|' {
-		return content
-	}
-	for i, c := range text {
-		switch c {
-		case ' ', '\t', '\r', '\n', ',', ';', '|', '\x1a':
-		case '#', '%', '/':
-			rest := text[i:]
-			if len(bytes.TrimSpace(text[:i])) > 0 || c == '/' && !bytes.HasPrefix(rest, []byte("//")) || isSpreadsheetError(rest) {
-				return content
-			}
-			return comment
-		default:
-			return content
-		}
-	}
-	return empty
-}
-
-func isSpreadsheetError(text []byte) bool {
-	return slices.ContainsFunc([]string{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"},
-		func(name string) bool { return bytes.HasPrefix(text, []byte(name)) })
-}
-
 // detect chooses the delimiter from the last lines of the sample, which are
 // clear of any title.
 func detect(lines []line) Dialect {

@@ -16,6 +16,9 @@ func (t *Table) findData(lines []line) (header, first int) {
 			return i, i + 1
 		}
 	}
+	if _, _, named := Ends(lines[0].cells); len(lines) == 1 && (named || width > 2 && !slices.ContainsFunc(lines[0].cells, t.IsNumber)) {
+		return 0, 1
+	}
 	first, numeric := t.firstRow(lines, width)
 	switch {
 	case first+1 < len(lines) && t.countsColumns(lines[first].cells, lines[first+1:]):
@@ -27,10 +30,47 @@ func (t *Table) findData(lines []line) (header, first int) {
 	if header > 0 && isUnits(lines[header].cells) {
 		header--
 	}
-	if names := lines[header].cells; len(names) < width-1 || 2*filled(names) <= min(width, filled(lines[first].cells)) && names[0] != "" || t.Delimiter == Spaces && len(names) > width {
+	names, data := lines[header].cells, lines[first:]
+	switch {
+	case t.lacksCorner(lines[header], data):
+	case len(names) == 2 && width == 3 && recurs(names, data): // an edge without a weight
+		return -1, header
+	case len(names) < usualFilled(data), t.Delimiter == Spaces && len(names) > width,
+		2*filled(names) <= min(width, filled(data[0].cells)) && names[0] != "":
 		return -1, first
 	}
 	return header, first
+}
+
+// usualFilled returns the cells of a row, without the empty ones at its end.
+func usualFilled(data []line) int {
+	cells := data[len(data)/2].cells
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return len(cells)
+}
+
+// lacksCorner reports whether a header has no name for a first column of row
+// names, as R writes it. In a narrow table that could be a title, unless it is
+// quoted or names the rows.
+func (t *Table) lacksCorner(header line, data []line) bool {
+	n := len(header.cells)
+	if n == 0 || usualWidth(data) != n+1 || usualFilled(data) <= n {
+		return false
+	}
+	rowNames := map[string]bool{}
+	for _, l := range data {
+		rowNames[strings.Join(l.cells[:min(1, len(l.cells))], "")] = true
+	}
+	return len(rowNames) == len(data) && (n > 3 || header.text[0] == '"' || len(data) == n && data[0].cells[0] == header.cells[0])
+}
+
+// recurs reports whether any of the names is also a cell of the lines.
+func recurs(names []string, lines []line) bool {
+	return slices.ContainsFunc(lines, func(l line) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(l.cells, name) })
+	})
 }
 
 // firstRow finds the first line that looks like those further down: it has
@@ -42,27 +82,43 @@ func (t *Table) firstRow(lines []line, width int) (first int, numeric bool) {
 			votes[c] += t.vote(cell)
 		}
 	}
-	numeric = slices.ContainsFunc(votes, func(v int) bool { return v > 0 })
-	first = slices.IndexFunc(lines, func(l line) bool {
-		numbers, words := 0, 0
-		for c, cell := range l.cells[:min(width, len(l.cells))] {
-			if vote := t.vote(cell); votes[c] > 0 && vote > 0 {
-				numbers++
-			} else if votes[c] > 0 && vote < 0 {
-				words++
+	// tally counts a line's numbers and words in the columns of numbers.
+	tally := func(i int) (numbers, words int) {
+		for c, cell := range lines[i].cells[:min(width, len(lines[i].cells))] {
+			if vote := t.vote(cell); votes[c] > 0 {
+				numbers, words = numbers+max(vote, 0), words+max(-vote, 0)
 			}
 		}
-		if !numeric {
-			return filled(l.cells) >= min(2, width) && len(l.cells) == width
+		return numbers, words
+	}
+	if !slices.ContainsFunc(votes, func(v int) bool { return v > 0 }) {
+		return max(0, slices.IndexFunc(lines, func(l line) bool { return filled(l.cells) >= min(2, width) && len(l.cells) == width })), false
+	}
+	for ; first < len(lines); first++ {
+		cells := lines[first].cells
+		triangle := first+2 < len(lines) && len(lines[first+1].cells) == 2 && len(lines[first+2].cells) == 3
+		if numbers, words := tally(first); numbers > 0 && words == 0 && (len(cells) >= min(2, width) || triangle) && filled(cells) <= width {
+			break
 		}
-		// A row with one bad cell is data, so that the cell is reported.
-		return numbers > 0 && (words == 0 || numbers > 2*words && t.IsNumber(l.cells[0])) &&
-			len(l.cells) >= min(2, width) && filled(l.cells) <= width
-	})
-	if first < 0 {
+	}
+	// A row with a bad cell is data, so that the cell is reported; "time,1,2,3" is a header.
+	for ; first > 0 && len(lines[first-1].cells) == width; first-- {
+		numbers, words := tally(first - 1)
+		corner := lines[first-1].cells[0]
+		isHeader := words == 1 && t.vote(corner) < 0 && !strings.ContainsFunc(corner, unicode.IsDigit)
+		if first > 1 && filled(lines[first-2].cells) == width {
+			if above, _ := tally(first - 2); above == 0 {
+				isHeader = false
+			}
+		}
+		if numbers == 0 || numbers < words && t.vote(corner) < 0 || isHeader {
+			break
+		}
+	}
+	if first == len(lines) {
 		return 0, false
 	}
-	return first, numeric
+	return first, true
 }
 
 // labelsMatrix reports whether the first line names the columns as the next
@@ -77,6 +133,10 @@ func labelsMatrix(lines []line, d Dialect) bool {
 			return false
 		}
 		names = names[1:]
+	}
+	// A symmetric matrix with an empty diagonal also begins each row as the first row goes on.
+	if d.IsNumber(names[0]) && (len(lines[1].cells) < 2 || d.vote(lines[1].cells[1]) == 0) && !IsCounting(names) {
+		return false
 	}
 	n := min(len(names), len(lines)-1)
 	for i, name := range names[:n] {
@@ -95,10 +155,8 @@ func (t *Table) countsColumns(cells []string, below []line) bool {
 	if indexed {
 		cells = cells[1:]
 	}
-	for i, cell := range cells {
-		if cell != strconv.Itoa(i) {
-			return false
-		}
+	if !IsCounting(cells) || cells[0] != "0" {
+		return false
 	}
 	if indexed || len(cells) > 3 && len(below) != len(cells)-1 {
 		return true
@@ -107,66 +165,6 @@ func (t *Table) countsColumns(cells []string, below []line) bool {
 	return len(cells) > 1 && !slices.ContainsFunc(below, func(l line) bool {
 		return len(l.cells) == 0 || !strings.ContainsAny(l.cells[0], ".,e")
 	})
-}
-
-// namesEnds reports whether cells name the two ends of an edge, as in
-// "source,target" or "gene_a,gene_b", and are not themselves nodes.
-func namesEnds(cells []string, below []line) bool {
-	from, to, ok := Ends(cells)
-	if !ok || len(cells) > len(below[len(below)-1].cells)+1 || len(cells) < len(below[0].cells)-1 {
-		return false
-	}
-	stem := cells[from][:len(cells[from])-1]
-	return !slices.ContainsFunc(below, func(l line) bool {
-		return slices.Contains(l.cells, cells[from]) || slices.Contains(l.cells, cells[to]) ||
-			from < len(l.cells) && len(stem) > 0 && strings.HasPrefix(cells[to], stem) && strings.HasPrefix(l.cells[from], stem)
-	})
-}
-
-// Ends finds the columns that a header names as the two ends of an edge.
-func Ends(header []string) (from, to int, ok bool) {
-	if len(header) > 30 {
-		return 0, 0, false
-	}
-	named := func(words ...string) int {
-		return slices.IndexFunc(header, func(name string) bool {
-			return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
-		})
-	}
-	from = named("source", "src", "from", "pre", "presynaptic", "origin", "sender", "sending", "parent")
-	to = named("target", "tgt", "dst", "dest", "destination", "to", "post", "postsynaptic", "receiver", "receiving", "child")
-	if from >= 0 && to >= 0 && from != to {
-		return from, to, true
-	}
-	for from = range min(len(header)-1, 2) {
-		a, b := Words(header[from]), Words(header[from+1])
-		if len(a) > 1 && len(a) == len(b) && a[0] == b[0] && isNodeWord(a[0]) &&
-			slices.Contains([]string{"01", "12", "ab", "ij", "uv", "xy"}, a[len(a)-1]+b[len(b)-1]) &&
-			(from+2 == len(header) || !strings.HasPrefix(strings.ToLower(header[from+2]), a[0])) {
-			return from, from + 1, true
-		}
-	}
-	return 0, 0, false
-}
-
-func isNodeWord(word string) bool {
-	return slices.Contains([]string{"node", "vertex", "id", "neuron", "cell", "region", "area", "roi", "gene", "protein", "name", "v", "x", "var", "column"}, word)
-}
-
-// Words splits a name into lower-case words and numbers: "FromNodeId" is from, node, id.
-func Words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) || unicode.IsDigit(r) != unicode.IsDigit(previous) {
-			spaced.WriteByte(' ')
-		}
-		if previous = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	return strings.Fields(spaced.String())
 }
 
 // isUnits reports whether a line below the header gives the columns' units.
@@ -203,4 +201,14 @@ func filled(cells []string) (n int) {
 		}
 	}
 	return n
+}
+
+// IsCounting reports whether labels merely count upwards, as from 0 or from 1.
+func IsCounting(labels []string) bool {
+	for i, label := range labels {
+		if start, _ := strconv.Atoi(labels[0]); label != strconv.Itoa(start+i) {
+			return false
+		}
+	}
+	return len(labels) > 0
 }

@@ -15,7 +15,7 @@ func (d Dialect) Number(cell []byte) (float64, error) {
 		return value, nil
 	}
 	text := string(cell)
-	if isMissing(text) {
+	if IsMissing(text) {
 		return math.NaN(), nil
 	}
 	if value, ok := d.spelled(text); ok {
@@ -32,7 +32,7 @@ func (Dialect) vote(cell string) int {
 	if isPlainNumber([]byte(cell)) {
 		return 1
 	}
-	if isMissing(cell) {
+	if IsMissing(cell) {
 		return 0
 	}
 	for _, point := range []byte(".,") {
@@ -43,7 +43,8 @@ func (Dialect) vote(cell string) int {
 	return -1
 }
 
-func isMissing(cell string) bool {
+// IsMissing reports whether a cell stands for no value.
+func IsMissing(cell string) bool {
 	return slices.Contains([]string{"", "na", "nan", "-nan", "n/a", "null", "none", "-", ".", "?"}, strings.ToLower(cell)) ||
 		isSpreadsheetError([]byte(cell))
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,6 +32,9 @@ func (t *Table) index(ctx context.Context, first line) error {
 	err := t.eachBlock(ctx, "counting rows", func() func(int, []byte) error {
 		return func(i int, text []byte) error {
 			var count [3]int
+			if t.startsWithDigits(text) {
+				count[content], text = 1+bytes.Count(text[:len(text)-1], []byte{t.newline}), nil
+			}
 			for len(text) > 0 {
 				var l []byte
 				l, text = t.nextLine(text)
@@ -51,6 +55,30 @@ func (t *Table) index(ctx context.Context, first line) error {
 		t.Notes = append(t.Notes, fmt.Sprintf("Skipped lines among or after the data: %d empty, %d of comment.", skipped-comments, comments))
 	}
 	return err
+}
+
+// startsWithDigits reports whether every line begins with a digit, which
+// spares a look at each of many short lines. It tests eight bytes at a time.
+func (t *Table) startsWithDigits(text []byte) bool {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	newlines := ones * uint64(t.newline)
+	isDigit := func(c byte) bool { return c-'0' < 10 }
+	if !isDigit(text[0]) {
+		return false
+	}
+	for ; len(text) > 8; text = text[8:] {
+		// Either test can carry into the next byte, and then errs towards false.
+		x, next := binary.LittleEndian.Uint64(text)^newlines, binary.LittleEndian.Uint64(text[1:])^ones*'0'
+		if (x-ones)&^x&(next+ones*0x76|next)&tops != 0 {
+			return false
+		}
+	}
+	for i := 1; i < len(text); i++ {
+		if text[i-1] == t.newline && !isDigit(text[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *Table) cut(from int64) error {
@@ -119,8 +147,11 @@ type Row struct {
 	// text starts with the row, of length bytes, and goes on to the end of its block.
 	text   []byte
 	length int
-	cells  [][]byte
-	_      [64]byte // keeps two workers' rows off one cache line
+	// rest is the text after the row, and end the index that the next block starts with.
+	rest  []byte
+	end   int
+	cells [][]byte
+	_     [64]byte // keeps two workers' rows off one cache line
 }
 
 // Scan passes every row to a visitor, in no fixed order. It calls visitor once
@@ -129,17 +160,17 @@ func (t *Table) Scan(ctx context.Context, visitor func() func(*Row) error) error
 	return t.eachBlock(ctx, "reading rows", func() func(int, []byte) error {
 		visit, row := visitor(), &Row{table: t}
 		return func(i int, text []byte) error {
-			end := t.Rows
+			row.Index, row.Line, row.end, row.rest = t.blocks[i].row, t.blocks[i].line, t.Rows, text
 			if i+1 < len(t.blocks) {
-				end = t.blocks[i+1].row
+				row.end = t.blocks[i+1].row
 			}
-			for row.Index, row.Line = t.blocks[i].row, t.blocks[i].line; len(text) > 0; row.Line++ {
-				l, rest := t.nextLine(text)
-				row.text, row.length, text = text, len(l), rest
+			for ; len(row.rest) > 0; row.Line++ {
+				l, rest := t.nextLine(row.rest)
+				row.text, row.length, row.rest = row.rest, len(l), rest
 				if classify(l) != content {
 					continue
 				}
-				if row.Index == end {
+				if row.Index == row.end {
 					return errors.New("the file changed while it was being read")
 				}
 				if err := visit(row); err != nil {

@@ -4,7 +4,6 @@
 package table
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -45,16 +44,6 @@ type Table struct {
 	blocks []block
 }
 
-// line is a line of the sample.
-type line struct {
-	text   []byte
-	offset int64
-	number int
-	// comments counts the comments above it.
-	comments int
-	cells    []string
-}
-
 // Open works out the layout of UTF-8 text and counts its rows.
 func Open(ctx context.Context, src *io.SectionReader) (*Table, error) {
 	return open(ctx, src, detect, (*Table).findData)
@@ -66,9 +55,18 @@ func OpenSheet(ctx context.Context, src *io.SectionReader) (*Table, error) {
 }
 
 // OpenPlain is [Open] for text that is known to have no title, and 0 or 1 lines
-// of header. The comments are there even if the error is [ErrEmpty].
-func OpenPlain(ctx context.Context, src *io.SectionReader, headers int) (*Table, error) {
-	return open(ctx, src, detect, func(*Table, []line) (int, int) { return headers - 1, headers })
+// of header. The delimiter is the first of delimiters that the first line has,
+// else [Spaces]. The comments are there even if the error is [ErrEmpty].
+func OpenPlain(ctx context.Context, src *io.SectionReader, delimiters string, headers int) (*Table, error) {
+	dialect := func(lines []line) Dialect {
+		for _, delimiter := range []byte(delimiters) {
+			if bytes.IndexByte(lines[0].text, delimiter) >= 0 {
+				return Dialect{Delimiter: delimiter, point: '.'}
+			}
+		}
+		return Dialect{Delimiter: Spaces, point: '.'}
+	}
+	return open(ctx, src, dialect, func(*Table, []line) (int, int) { return headers - 1, headers })
 }
 
 func open(ctx context.Context, src *io.SectionReader, dialect func([]line) Dialect, find func(*Table, []line) (header, first int)) (*Table, error) {
@@ -81,50 +79,6 @@ func open(ctx context.Context, src *io.SectionReader, dialect func([]line) Diale
 	header, first := find(t, lines)
 	return t, t.settle(ctx, lines, header, first)
 }
-
-// sample reads the first lines that are neither empty nor comments.
-func sample(src *io.SectionReader) (*Table, []line, error) {
-	t := &Table{src: src, newline: '\n'}
-	start := make([]byte, min(src.Size(), sampleBytes))
-	n, _ := src.ReadAt(start, 0)
-	if bytes.Count(start[:n], []byte("\r")) > 2*bytes.Count(start[:n], []byte("\n"))+1 {
-		t.newline = '\r'
-	}
-	scanner := bufio.NewScanner(io.NewSectionReader(src, 0, src.Size()))
-	scanner.Buffer(start, maxLine)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if i := bytes.IndexByte(data, t.newline); i >= 0 {
-			return i + 1, data[:i], nil
-		} else if atEOF && len(data) > 0 {
-			return len(data), data, nil
-		}
-		return 0, nil, nil
-	})
-	var lines []line
-	var offset int64
-	for number, size := 1, 0; len(lines) < sampleLines && (size < sampleBytes || len(lines) < leastSample) && scanner.Scan(); number++ {
-		text := scanner.Bytes()
-		switch classify(text) {
-		case comment:
-			t.Comments = append(t.Comments, string(bytes.TrimLeft(bytes.TrimSpace(text), "#%/ ")))
-		case content:
-			lines = append(lines, line{text: bytes.Clone(text), offset: offset, number: number, comments: len(t.Comments)})
-			size += len(text)
-		}
-		offset += int64(len(text)) + 1
-	}
-	switch err := scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, nil, errLongLine
-	case err != nil:
-		return nil, nil, err
-	case len(lines) == 0:
-		return t, nil, ErrEmpty
-	}
-	return t, lines, nil
-}
-
-var errLongLine = errors.New("a line is longer than the limit of 64 MiB; save the table as .npy")
 
 func (t *Table) splitSample(lines []line) {
 	var cells [][]byte
@@ -155,8 +109,8 @@ func (t *Table) settle(ctx context.Context, lines []line, header, first int) err
 		t.Header = t.commentHeader()
 	}
 	if t.Header != nil {
-		if len(t.Header) == t.Width-1 && filled(data[0].cells) >= t.Width-1 && !t.lastIsEmpty(data) {
-			t.Header = append([]string{""}, t.Header...) // R leaves out the corner
+		if header >= 0 && t.lacksCorner(lines[header], data) {
+			t.Header = append([]string{""}, t.Header...)
 		}
 		t.Width = max(t.Width, len(t.Header))
 		t.Header = padded(t.Header, t.Width)
@@ -171,15 +125,6 @@ func (t *Table) settle(ctx context.Context, lines []line, header, first int) err
 		}
 	}
 	return t.chooseDecimalMark(data)
-}
-
-func (t *Table) lastIsEmpty(data []line) bool {
-	for _, l := range data {
-		if len(l.cells) >= t.Width && l.cells[t.Width-1] != "" {
-			return false
-		}
-	}
-	return true
 }
 
 // commentHeader returns the last comment if it can name the columns, which is

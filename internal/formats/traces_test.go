@@ -1,0 +1,80 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var wantTraces = Options{Want: Traces}
+
+// rows returns four rows of two channels, each after what stamp makes of its number.
+func rows(stamp func(i int) string) (text string) {
+	for i, values := range []string{"1.5,-2", "0.25,4", "-3,1200.5", "2,0"} {
+		text += stamp(i) + values + "\n"
+	}
+	return text
+}
+
+func TestOrdinaryTraces(t *testing.T) {
+	stamped := func(format string, step float64) string {
+		return rows(func(i int) string { return fmt.Sprintf(format, float64(i)*step) })
+	}
+	timed := stamped("%g,", 0.004)
+	wantSame(t, Options{}, "250 Hz Fz[1.5 0.25 -3 2] Cz[-2 4 1200.5 0]", map[string]string{
+		"clean":           "time,Fz,Cz\n" + timed,
+		"letter case":     "TIME (s), Fz , Cz\n" + timed,
+		"title and units": "Subject 12\nRate,250\n\nTime,Fz,Cz\ns,uV,uV\n" + timed,
+		"savetxt":         "# t,Fz,Cz\n" + timed,
+		"German Excel":    "sep=;\nZeit;Fz;Cz\n" + strings.NewReplacer(",", ";", "1200.5", "1.200,5", ".", ",", "-", "−").Replace(timed),
+		"milliseconds":    "time_ms,Fz,Cz\n" + stamped("%g,", 4),
+		"dates":           "when,Fz,Cz\n" + stamped("2024-01-01T10:00:0%.3f,", 0.004),
+		"pandas index":    ",time,Fz,Cz\n" + rows(func(i int) string { return fmt.Sprintf("%d,%g,", i, float64(i)/250) }),
+		"time as index":   ",Fz,Cz\n" + timed,
+		"a text column":   "time,state,Fz,Cz\n" + stamped("%g,rest,", 0.004),
+		"an empty column": "time,,Fz,Cz\n" + stamped("%g,,", 0.004),
+	})
+	plain := rows(func(int) string { return "" })
+	wantSame(t, Options{}, "0 Hz ch1[1.5 0.25 -3 2] ch2[-2 4 1200.5 0]", map[string]string{
+		"plain":   plain,
+		"counted": stamped("%g,", 1),
+		"Fortran": " 1.5D+00 -2.0D+00\n 2.5D-01  4.0D+00\n-3.0D+00  1.2005D+03\n 2.0D+00  0.0D+00\n",
+	})
+	wantSame(t, Options{}, "250 Hz ch1[1.5 0.25 -3 2] ch2[-2 4 1200.5 0]", map[string]string{"unnamed time": timed})
+	wantSame(t, Options{}, "0 Hz ch1[1.5 -0.05 3]", map[string]string{"decimal commas": "1,5\n-0,05\n3,0\n", "one row": "1.5 -0.05 3\n"})
+	wantSame(t, Options{Channels: "rows"}, "0 Hz Fz[1 5 3] Cz[4 2 6]", map[string]string{"rows": "Fz,1,5,3\nCz,4,2,6\n"})
+	wantSame(t, Options{Record: []string{"cz"}}, "0 Hz Cz[2 4 6]", map[string]string{"a gap elsewhere": "Fz,Cz\n1.5,2\n,4\n5,6\n"})
+	wantSame(t, Options{Rate: 5}, "0 Hz x[1 2 3 4]", map[string]string{"uneven": "time,x\n0,1\n1,2\n2,3\n9,4\n"})
+}
+
+func TestRoundedTimesGiveARoundRate(t *testing.T) {
+	for _, rate := range []float64{256, 173.61, 160, 0.5} {
+		text := "time,x\n"
+		for i := range 4000 {
+			text += fmt.Sprintf("%.3f,%d\n", float64(i)/rate, i%7)
+		}
+		if got := must(readContent(t, text, wantTraces)).Traces.Rate; got != rate {
+			t.Errorf("got %v Hz, want %v", got, rate)
+		}
+	}
+}
+
+func TestEDFOfUnknownLength(t *testing.T) {
+	file := must(readContent(t, edfFile(-1, 3, 100, 100)+"part", Options{}))
+	if got := file.Traces; len(got.Channels) != 2 || got.Samples() != 300 || got.Rate != 100 || got.Channels[1][299] != 149.5 {
+		t.Errorf("got %s", show(file))
+	}
+	wantNote(t, file, "came from the file size")
+}
+
+func TestRecordSettlesMixedRates(t *testing.T) {
+	wantSame(t, Options{Record: []string{"C"}}, "2 Hz A[0 0.5 1 1.5] C[0 0.5 1 1.5]", map[string]string{"EDF": edfFile(2, 2, 2, 1, 2)})
+}
+
+func TestArrays(t *testing.T) {
+	wantSame(t, Options{}, "0 Hz ch1[1 -2 3]", map[string]string{
+		"big-endian":  npyFile(">i2", "3,", "\x00\x01\xff\xfe\x00\x03"),
+		"half floats": npyFile("<f2", "1, 3, 1", "\x00\x3c\x00\xc0\x00\x42"),
+		"MATLAB":      matHeader + matMatrix(6, 1, 3, "x", matElement(1, "\x01\xfe\x03")),
+	})
+}
