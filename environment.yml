@@ -11,6 +11,8 @@ dependencies:
   - jupyter_kernel_test
   - nbconvert
   - papermill
+  - pexpect
+  - selenium
   # The Python SDK
   - grpcio
   - protobuf
