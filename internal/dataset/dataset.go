@@ -31,7 +31,7 @@ func Load(ctx context.Context, name string) (*Set, error) {
 		return nil, err
 	}
 	set.Name, set.SHA256 = name, set.sum()
-	summary := fmt.Sprintf("Data set %s: %d classes, %d training and %d test images of %d×%d pixels.",
+	summary := fmt.Sprintf("data set %s has %d classes, and %d training and %d test images of %d×%d pixels",
 		name, len(set.Classes), set.Train.Len(), set.Test.Len(), set.Width, set.Height)
 	set.Notes = append([]string{summary}, set.Notes...)
 	return set, nil
@@ -92,8 +92,18 @@ func (s *Set) sum() string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
+// cut makes the first count images the training set, and the rest the test set.
+func (s *Set) cut(all sdk.Images, count int) {
+	pixels := count * s.Width * s.Height
+	s.Train = sdk.Images{Pixels: all.Pixels[:pixels], Labels: all.Labels[:count]}
+	s.Test = sdk.Images{Pixels: all.Pixels[pixels:], Labels: all.Labels[count:]}
+}
+
+// testParts are the names of a held-out folder or array, the best first.
+var testParts = []string{"test", "testing", "val", "valid", "validation"}
+
 // splitNote words what [trainShare] does.
-const splitNote = "The first 70%% of each class, in %s, train; the rest test."
+const splitNote = "the first 70%% of each class, in %s, train, and the rest test"
 
 // trainShare returns how many of a class's n images train: 70%, rounded, which
 // is at least one and, from n = 2, leaves at least one.

@@ -79,9 +79,7 @@ func readClassFolders(ctx context.Context, tree fs.FS, files []string) (*Set, er
 	if err != nil {
 		return nil, err
 	}
-	cut := len(trainLabels) * set.Width * set.Height
-	set.Train = sdk.Images{Pixels: pixels[:cut:cut], Labels: trainLabels}
-	set.Test = sdk.Images{Pixels: pixels[cut:], Labels: testLabels}
+	set.cut(sdk.Images{Pixels: pixels, Labels: slices.Concat(trainLabels, testLabels)}, len(trainLabels))
 	set.noteUnused(files, paths)
 	return set, nil
 }
@@ -96,9 +94,9 @@ func (s *Set) arrange(images []string) (train, test folders) {
 		top = subfolders(images, prefix)
 	}
 	trainName, train := top.within(prefix, "train", "training")
-	testName, test := top.within(prefix, "test", "testing", "val", "valid", "validation")
+	testName, test := top.within(prefix, testParts...)
 	if len(train) > 0 && len(test) > 0 {
-		s.notef("The images in %s/ train, and those in %s/ test.", prefix+trainName, prefix+testName)
+		s.notef("the images in %s/ train, and those in %s/ test", prefix+trainName, prefix+testName)
 		return train, test
 	}
 	if len(train) > 0 {
@@ -115,7 +113,7 @@ func (s *Set) arrange(images []string) (train, test folders) {
 
 // readImages returns the pixels of all paths. The first image sets the size.
 func (s *Set) readImages(ctx context.Context, tree fs.FS, paths []string) ([]byte, error) {
-	first, err := readImage(tree, paths[0])
+	first, err := readImage(ctx, tree, paths[0])
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +127,7 @@ func (s *Set) readImages(ctx context.Context, tree fs.FS, paths []string) ([]byt
 	defer task.End()
 	pixels := make([]byte, len(paths)*size)
 	return pixels, parallel.For(ctx, len(paths), func(i int) error {
-		image, err := readImage(tree, paths[i])
+		image, err := readImage(ctx, tree, paths[i])
 		if err == nil && (image.width != s.Width || image.height != s.Height) {
 			err = fmt.Errorf("%s is %d×%d pixels, but %s is %d×%d; resize the images to one size",
 				paths[i], image.width, image.height, paths[0], s.Width, s.Height)
@@ -140,8 +138,8 @@ func (s *Set) readImages(ctx context.Context, tree fs.FS, paths []string) ([]byt
 	})
 }
 
-func readImage(tree fs.FS, path string) (image picture, err error) {
-	content, err := readFile(tree, path, largestImageFile)
+func readImage(ctx context.Context, tree fs.FS, path string) (image picture, err error) {
+	content, err := readFile(ctx, tree, path, largestImageFile)
 	if err == nil {
 		image, err = decodeImage(content)
 	}
@@ -160,8 +158,8 @@ func (s *Set) noteUnused(files, used []string) {
 	switch len(unused) {
 	case 0:
 	case 1:
-		s.notef("Left out %s, which is not an image of a class.", unused[0])
+		s.notef("left out %s, which is not an image of a class", unused[0])
 	default:
-		s.notef("Left out %d files that are not images of a training or test class, such as %s.", len(unused), unused[0])
+		s.notef("left out %d files that are not images of a training or test class, such as %s", len(unused), unused[0])
 	}
 }

@@ -3,7 +3,7 @@ package dataset
 import (
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +12,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/klauspost/compress/gzip"
+
+	"bionic/internal/formats/unpack"
 	"bionic/internal/refuse"
 )
 
@@ -32,23 +37,35 @@ func readPath(ctx context.Context, name string) (*Set, error) {
 		return readTree(ctx, os.DirFS(name))
 	}
 	folder, base := os.DirFS(filepath.Dir(name)), filepath.Base(name)
-	content, err := readFile(folder, base, refuse.MemoryLimit())
-	if err != nil {
+	content, err := readFile(ctx, folder, base, refuse.MemoryLimit()/2)
+	switch {
+	case err != nil:
 		return nil, err
+	case bytes.HasPrefix(content, []byte("PK")):
+		return readZip(ctx, content, info.Size())
+	case isIDX(content):
+		beside, _ := fs.Glob(folder, "*") // Its only error is a bad pattern.
+		return readIDX(ctx, folder, slices.DeleteFunc(beside, func(file string) bool { return idxFamily(file) != idxFamily(base) }))
 	}
-	if !bytes.HasPrefix(content, []byte("PK")) {
-		return nil, errors.New("not a folder, zip, .npz or IDX file; unpack any other archive and give its folder")
-	}
+	return nil, errors.New("it is not a folder, zip, .npz or IDX file; unpack any other archive and give its folder")
+}
+
+// readZip reads a zip, which took packed bytes on disk.
+func readZip(ctx context.Context, content []byte, packed int64) (*Set, error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
-		return nil, fmt.Errorf("the zip is damaged (%w)", err)
+		return nil, fmt.Errorf("the zip is damaged or cut short (%w)", err)
 	}
-	var unpacked float64
+	// The zip reader holds each entry to its claimed size.
+	var claimed uint64
 	for _, file := range archive.File {
-		unpacked += float64(file.UncompressedSize64)
+		claimed += min(file.UncompressedSize64, 1<<60)
+		if err := unpack.Check(packed, claimed); err != nil {
+			return nil, err
+		}
 	}
-	if err := refuse.IfTooLarge("unpacking it", unpacked); err != nil {
-		return nil, err
+	if len(archive.File) > 0 && !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return path.Ext(f.Name) != ".npy" }) {
+		return readNPZ(ctx, content)
 	}
 	return readTree(ctx, archive)
 }
@@ -57,6 +74,9 @@ func readTree(ctx context.Context, tree fs.FS) (*Set, error) {
 	files, err := listFiles(ctx, tree, ".")
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(files, isIDXImages) {
+		return readIDX(ctx, tree, files)
 	}
 	return readClassFolders(ctx, tree, files)
 }
@@ -89,21 +109,48 @@ func listFiles(ctx context.Context, tree fs.FS, folder string) ([]string, error)
 }
 
 // readFile returns a file's content, gunzipped if need be, and refuses more than limit bytes.
-func readFile(tree fs.FS, name string, limit float64) ([]byte, error) {
+func readFile(ctx context.Context, tree fs.FS, name string, limit float64) ([]byte, error) {
 	info, err := fs.Stat(tree, name)
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || float64(info.Size()) > limit {
-		return nil, fmt.Errorf("it is not a plain file of at most %.0f MB", limit/1e6)
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	if err := checkLength(info.Size(), limit); err != nil {
+		return nil, err
 	}
 	content, err := fs.ReadFile(tree, name)
 	if err != nil || !bytes.HasPrefix(content, []byte("\x1f\x8b")) {
 		return content, err
 	}
-	stream, err := gzip.NewReader(bytes.NewReader(content))
+	return gunzip(ctx, content, limit)
+}
+
+func checkLength(length int64, limit float64) error {
+	if float64(length) > limit {
+		return fmt.Errorf("it holds more than the limit of %s", humanize.Bytes(uint64(limit)))
+	}
+	return nil
+}
+
+// gunzip measures the stream in a first pass, so that a bomb takes no memory.
+func gunzip(ctx context.Context, packed []byte, limit float64) ([]byte, error) {
+	inflate := func(to io.Writer) (int64, error) {
+		stream, err := gzip.NewReader(bytes.NewReader(packed))
+		if err != nil {
+			return 0, err
+		}
+		return io.Copy(to, io.LimitReader(unpack.Until(ctx, stream), min(unpack.Limit(int64(len(packed))), int64(limit))+1))
+	}
+	length, err := inflate(io.Discard)
 	if err != nil {
+		return nil, fmt.Errorf("the gzip data is damaged or cut short (%w)", err)
+	}
+	if err := cmp.Or(unpack.Check(int64(len(packed)), uint64(length)), checkLength(length, limit)); err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(stream, int64(limit)))
+	content := bytes.NewBuffer(make([]byte, 0, length+bytes.MinRead))
+	_, err = inflate(content)
+	return content.Bytes(), err
 }
