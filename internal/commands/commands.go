@@ -5,6 +5,7 @@ import (
 	"bionic/internal/calibrate"
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
+	"bionic/internal/commands/criticality"
 	"bionic/internal/commands/evaluate"
 	"bionic/internal/commands/kernel"
 	"bionic/internal/commands/models"
@@ -13,15 +14,19 @@ import (
 	"bionic/internal/commands/run"
 	"bionic/internal/commands/smallworld"
 	"bionic/internal/commands/synchrony"
+	"bionic/internal/commands/verify"
 )
 
 // All returns the commands, in the order in which help lists them.
 func All() []*command.Command {
-	return []*command.Command{
+	measuring := []*command.Command{
 		evaluate.Command, evaluate.Compare,
-		smallworld.Command, synchrony.Command, chaos.Command,
-		models.Command, run.Command, paper.Command, calibrate.Command,
+		smallworld.Command, synchrony.Command, chaos.Command, criticality.Command,
+		run.Command, paper.Command, calibrate.Command,
+	}
+	return append(measuring,
+		verify.New(measuring), models.Command,
 		plugin.New, plugin.Check, plugin.Add, plugin.Remove,
 		kernel.Install, kernel.Doctor,
-	}
+	)
 }

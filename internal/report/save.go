@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 	"path/filepath"
 	"slices"
@@ -126,23 +125,4 @@ func SaveFigure(path string, f figure.Figure, options figure.Options, of *result
 		}
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return figure.Render(w, f, options) })
-}
-
-// Stored returns the JSON that figures and pages carry: the result's verdicts,
-// measures and provenance, without its prose and its detail.
-func Stored(r *result.Result) (string, error) {
-	encoded, err := json.Marshal(essence(r))
-	return string(encoded), err
-}
-
-func essence(r *result.Result) *result.Result {
-	kept := &result.Result{
-		Command: r.Command, Target: r.Target, Verdict: r.Verdict,
-		Measures: r.Measures, Settings: r.Settings, Provenance: r.Provenance,
-		Tables: slices.DeleteFunc(slices.Clone(r.Tables), func(t *result.Table) bool { return t.Detail }),
-	}
-	for _, part := range r.Parts {
-		kept.Parts = append(kept.Parts, essence(part))
-	}
-	return kept
 }
