@@ -26,9 +26,15 @@ func format(c *Call) (starlark.Value, error) {
 	if err := c.Unpack("value", &value, "spec?", &spec); err != nil {
 		return nil, err
 	}
+	text, err := formatted(value, spec)
+	return starlark.String(text), err
+}
+
+// formatted writes a value by one of Python's format specifications.
+func formatted(value starlark.Value, spec string) (string, error) {
 	parts := formatSpec().FindStringSubmatch(spec)
 	if parts == nil {
-		return nil, refuse.Input(`format: unknown format %q; examples: ".3f", "+.2e", "05d", ".1%%", "<10"`, spec)
+		return "", refuse.Input(`format: unknown format %q; examples: ".3f", "+.2e", "05d", ".1%%", "<10"`, spec)
 	}
 	align, flags, verb := parts[1], parts[2]+parts[3], parts[4]
 	_, number := starlark.AsFloat(value)
@@ -38,8 +44,7 @@ func format(c *Call) (starlark.Value, error) {
 	if verb == "" && number && strings.Contains(flags, ".") {
 		verb = "g"
 	}
-	text, err := convert(value, flags, cmp.Or(verb, "s"))
-	return starlark.String(text), err
+	return convert(value, flags, cmp.Or(verb, "s"))
 }
 
 // convert writes a value by a printf verb with its flags, width and precision.

@@ -27,6 +27,7 @@ func (s *Scope) guardedBuiltins() []*Func {
 		{Signature: "str(value)", Doc: "The value as text.", Run: textual(starlark.Universe["str"])},
 		{Signature: "repr(value)", Doc: "The value as it would be typed.", Run: textual(starlark.Universe["repr"])},
 		{Signature: "fail(*values)", Doc: "Stop the cell with an error that says the values.", Run: textual(starlark.Universe["fail"])},
+		{Signature: receiverName, Run: guardReceiver},
 		{Signature: loopRangeName, Run: loopRange},
 		{Signature: factorName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.STAR}, nil }},
 		{Signature: modulusName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.PERCENT}, nil }},

@@ -22,7 +22,7 @@ var syntaxHints = []hint{
 	{`^\s*del\b`, "cells have no del; write x = None, or use the pop method of a list or dict"},
 	{`^\s*(global|nonlocal)\b`, "a function cannot assign to an outer variable; return the value, or change a list or dict"},
 	{`\byield\b`, "cells have no generators; return a list"},
-	{`\b[fF][rR]?["']`, `cells have no f-strings; write "sigma = %.3f" % x or "{} nodes".format(n)`},
+	{`\b[fF][rR]?["']`, `cells have no f-strings; write "sigma = {:.3f}".format(x) or "sigma = %.3f" % x`},
 	{`[\pL\pN_)\]]\s*\*\*`, "cells have no **; write pow(x, y), or 1e6 for a power of ten"},
 	{`\bis\b`, "cells have no is; write x == None or x != None"},
 	{`^\s*def\b.*(->|\w\s*:\s*\w+\s*[,)=])`, "cells have no type annotations; leave them out"},
@@ -37,7 +37,6 @@ var syntaxHints = []hint{
 var messageHints = []hint{
 	{`does not associate with`, "write a < b and b < c"},
 	{`invalid escape sequence`, `double the backslash, or write r"…"`},
-	{`format spec features not supported`, `write "%.3f" % x or format(x, ".3f")`},
 	{`list has no \.sort `, "write xs = sorted(xs)"},
 	{`list has no \.reverse `, "write xs = xs[::-1]"},
 	{`(list|dict) has no \.copy `, "write list(xs) or dict(d)"},

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"go.starlark.net/syntax"
 )
 
@@ -10,6 +12,7 @@ const (
 	valueName     = "_$value"
 	factorName    = "_$factor"
 	modulusName   = "_$modulus"
+	receiverName  = "_$receiver"
 	loopRangeName = "_$range"
 )
 
@@ -29,6 +32,10 @@ func rewrite(file *syntax.File) (defines bool) {
 			node.Op, node.Y = guardOperand(node.Op, node.Y)
 		case *syntax.AssignStmt:
 			node.Op, node.RHS = guardOperand(node.Op, node.RHS)
+		case *syntax.DotExpr:
+			if slices.Contains(guardedMethods, node.Name.Name) {
+				node.X = wrap(receiverName, node.X)
+			}
 		case *syntax.ForStmt:
 			unlimitRange(node.X)
 		}
@@ -98,8 +105,12 @@ func guardOperand(op syntax.Token, right syntax.Expr) (syntax.Token, syntax.Expr
 	default:
 		return op, right
 	}
-	start, end := right.Span()
-	return op, &syntax.CallExpr{Fn: ident(wrapper, right), Lparen: start, Args: []syntax.Expr{right}, Rparen: end}
+	return op, wrap(wrapper, right)
+}
+
+func wrap(function string, x syntax.Expr) syntax.Expr {
+	start, end := x.Span()
+	return &syntax.CallExpr{Fn: ident(function, x), Lparen: start, Args: []syntax.Expr{x}, Rparen: end}
 }
 
 // unlimitRange lets "for i in range(n)" take any n, since it stores nothing.

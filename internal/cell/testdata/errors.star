@@ -53,7 +53,11 @@ assert x  #! no assert
 ---
 "\d"  #! double the backslash
 ---
-"{:.2f}".format(1.0)  #! format\(x, ".3f"\)
+"{} {}".format(1)  #! no value for {}
+---
+"{".format(1)  #! plain braces
+---
+"{:^9}".format(1)  #! unknown format
 ---
 [2, 1].sort()  #! sorted
 ---

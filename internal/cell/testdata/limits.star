@@ -69,6 +69,13 @@ wide
 ---
 print(wide)  #! too many to write out
 ---
+"{}".format(wide)  #! too many to write out
+---
+long = "a" * 1000000
+"".join([long] * 100000)  #! a string of length 100000000000 needs
+---
+long.replace("a", long)  #! needs about
+---
 list(range(100000))
 #> 998, 999, \.\.\.\]
 ---

@@ -15,6 +15,8 @@ check([math.log10(1000), math.log2(8), math.isnan(math.nan), math.isinf(math.inf
 check(json.loads(json.dumps({"a": [1, None]})), {"a": [1, None]})
 ---
 check("%.3f %5d|%-4s|%+.1e %% %s %r" % (3.14159, 42, "ab", 1234.5, None, 1), "3.142    42|ab  |+1.2e+03 % None 1")
+check("{:.2f} {} {{}} {n:>3}|{n!r}".format(1, [2], n="a").replace("'", '"'), '1.00 [2] {}   a|"a"')
+check(("{1}{0}".format("a", "b"), "-".join(("a", "b"))), ("ba", "a-b"))
 check("%03d" % 7, "007")
 check("%(a)s" % {"a": 1}, "1")
 check([format(0.256, ".1%"), format(5, "03d"), format("a", ">3"), format("a", "3"), format(1 / 3, ".3"), format(2)],

@@ -22,7 +22,7 @@ const saveDoc = `Write a value to a file, in the format that the extension names
     table          .csv .md .tex
     result         .json, .html, its table, its key figure, its methods (.txt, .bib)
     graph          .graphml .npz, or an edge list: .csv .tsv .txt
-    traces         .npz .npy .csv
+    traces         .npz .csv .tsv
     model          .json: its parameters
     list, dict     .json
     text           as it is

@@ -1,0 +1,147 @@
+"""JupyterLab in headless Chromium. With BIONIC_SCREENSHOT=docs/images/lab.png it takes the README's picture."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+CHROMIUM_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+    "--window-size=1200,1150",
+]
+
+
+def wait(browser, condition):
+    return WebDriverWait(browser, 40, 0.1, [StaleElementReferenceException]).until(lambda _: condition())
+
+
+@pytest.fixture
+def browser(tmp_path):
+    chromium, driver = shutil.which("chromium") or shutil.which("chromium-browser"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium and chromedriver are not on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in [*CHROMIUM_FLAGS, f"--user-data-dir={tmp_path / 'profile'}"]:
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
+        browser.save_screenshot(tmp_path / "last.png")  # to look at after a failure
+
+
+@pytest.fixture
+def notebook_url(browser, tmp_path):
+    """Serve an empty notebook on a free port, with none of Lab's look-ups on the network."""
+    folder, runtime = tmp_path / "notebooks", tmp_path / "runtime"
+    folder.mkdir()
+    kernelspec = {"name": "bionic", "display_name": "bionic", "language": "starlark"}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()], metadata={"kernelspec": kernelspec})
+    nbformat.write(notebook, folder / "kiii.ipynb")
+    settings = tmp_path / "settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false", "checkForUpdates": false}')
+
+    token = secrets.token_hex()
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--LabApp.extension_manager=readonly"]
+    environment = {
+        **os.environ,
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_RUNTIME_DIR": str(runtime),
+        "JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(tmp_path / "workspaces"),
+    }
+    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=folder, env=environment) as server:
+        try:
+            info = wait(browser, lambda: "".join(path.read_text() for path in runtime.glob("jpserver-*.json")))
+            yield f"{json.loads(info)['url']}lab/tree/kiii.ipynb?token={token}"
+        finally:
+            server.terminate()
+
+
+class Lab:
+    """What a user does and sees."""
+
+    def __init__(self, browser):
+        self.browser = browser
+
+    def find(self, selector, text=""):
+        """Wait for a visible element that has the text."""
+
+        def found():
+            elements = self.browser.find_elements(By.CSS_SELECTOR, selector)
+            return next((element for element in elements if element.is_displayed() and text in element.text), None)
+
+        return wait(self.browser, found)
+
+    def wait_until_idle(self):
+        self.find(".jp-StatusBar-TextItem", "bionic | Idle")
+
+    def type(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def edit_last_cell(self):
+        editor = self.browser.find_elements(By.CSS_SELECTOR, ".jp-Notebook .cm-content")[-1]
+        self.browser.execute_script("arguments[0].focus()", editor)
+
+    def run(self, code=""):
+        self.type(code)
+        ActionChains(self.browser).key_down(Keys.SHIFT).send_keys(Keys.ENTER).key_up(Keys.SHIFT).perform()
+
+    def press(self, command):
+        self.find(f'.jp-Toolbar [data-command="{command}"]').click()
+
+
+def test_a_session_in_jupyterlab(browser, notebook_url):
+    browser.get(notebook_url)
+    lab = Lab(browser)
+    lab.wait_until_idle()
+    lab.find(".jp-Notebook .cm-content").click()
+
+    # Tab completes a magic, and then offers a model's parameters.
+    lab.type("r = %smallw", Keys.TAB)
+    lab.find(".jp-Completer-item", "%smallworld").click()
+    lab.type(" kiii:", Keys.TAB)
+    lab.find(".jp-Completer-item", "channels=").click()
+    lab.type("10", Keys.ENTER)
+    lab.run("r")
+    lab.find(".jp-OutputArea table", "sigma")
+    picture = lab.find(".jp-OutputArea img")
+    wait(browser, lambda: picture.get_property("naturalWidth") > 100)
+    if path := os.environ.get("BIONIC_SCREENSHOT"):
+        lab.wait_until_idle()
+        browser.save_screenshot(path)
+
+    lab.run("%run bp:epochs=100000")
+    lab.find(".jp-OutputArea", "left")
+    lab.find('.jp-OutputArea img[alt="loss curve"]')
+    lab.press("notebook:interrupt-kernel")
+    lab.find(".jp-OutputArea", "KeyboardInterrupt")
+    lab.edit_last_cell()
+    lab.run("r.command.upper()")
+    lab.find(".jp-OutputArea", "SMALLWORLD")
+
+    lab.press("notebook:restart-kernel")
+    lab.find(".jp-Dialog .jp-mod-accept").click()
+    lab.wait_until_idle()
+    lab.edit_last_cell()
+    lab.run("r")
+    lab.find(".jp-OutputArea", 'name "r" is not defined')
