@@ -88,9 +88,7 @@ func (est *Estimate) fit(over Range) {
 		fit, err = est.Curve.Fit(over)
 		est.Doubt = fit.Check()
 	case est.Method == Transverse:
-		if fit, err = est.Curve.fitBetween(0.1, 0.7); err == nil {
-			fit, err = est.Curve.earlyFit(fit)
-		}
+		fit, err = est.Curve.transverseFit()
 	default:
 		fit, err = est.Curve.fitBetween(0.25, 0.7)
 	}

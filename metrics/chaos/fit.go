@@ -74,12 +74,20 @@ func (c Curve) fitBetween(low, high float64) (Fit, error) {
 	return f, f.Check()
 }
 
-// earlyFit refines the fit of the bulk of a transverse curve. The exponent is a
-// limit at small distances, so it is taken from the first 0.6 nats of the rise,
-// or 8 steps, unless noise has flattened or roughened that part. It is undefined
-// if the bulk is far less steep than that: neighbours that part as a power of
-// time, as by shear or diffusion, give a curve that flattens.
-func (c Curve) earlyFit(bulk Fit) (Fit, error) {
+// transverseFit is undefined unless the bulk of the curve is straight, and at
+// least half as steep as its start: neighbours that part as a power of time, as
+// by shear or diffusion, give a curve that flattens. The exponent is a limit at
+// small distances, so it is taken from the first 0.6 nats of the rise, or 8
+// steps, unless noise has flattened or roughened that part.
+func (c Curve) transverseFit() (Fit, error) {
+	bulk, err := c.fitBetween(0.1, 0.7)
+	if err != nil {
+		// On a short series the pairs are few, and saturate unevenly.
+		var again error
+		if bulk, again = c.fitBetween(0.1, 0.5); again != nil {
+			return Fit{}, err
+		}
+	}
 	// The first steps are left out: neighbours were chosen for being close there.
 	to := max(3, min(8, bulk.To-1), c.above(c.Y[1]-c.Y[0]+0.6))
 	early, err := c.Fit(Range{min(2, to/3), to})

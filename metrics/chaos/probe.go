@@ -27,12 +27,12 @@ func (s Series) probes(ctx context.Context, e Embedding, ahead, most int, q neig
 	probes := make([]probe, min(most, count))
 	err = parallel.For(ctx, (len(probes)+batch-1)/batch, func(b int) error {
 		searcher, matches := index.Searcher(q), make([]neighbours.Match, 0, batch*q.Count)
-		for p := b * batch; p < min((b+1)*batch, len(probes)); p++ {
+		for p := b * batch; p < min((b+1)*batch, len(probes)) && ctx.Err() == nil; p++ {
 			state, from := p*count/len(probes), len(matches)
 			matches = append(matches, searcher.Nearest(state)...)
 			probes[p] = probe{state, matches[from:]}
 		}
-		return nil
+		return ctx.Err()
 	})
 	if err != nil {
 		return nil, err

@@ -90,9 +90,11 @@ func interpolation(shift float64) (weights [2*reach + 1]float64) {
 }
 
 func movingAverage(x []float64, width int) []float64 {
-	means := make([]float64, len(x)-width+1)
+	means, sum := make([]float64, len(x)-width+1), floats.Sum(x[:width-1])
 	for i := range means {
-		means[i] = floats.Sum(x[i:i+width]) / float64(width)
+		sum += x[i+width-1]
+		means[i] = sum / float64(width)
+		sum -= x[i]
 	}
 	return means
 }
