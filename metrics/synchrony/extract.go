@@ -47,6 +47,7 @@ func normalize(x []float64, demean bool) {
 // extraction turns channels into phases.
 type extraction struct {
 	filter     *signal.BandPass // nil for none
+	settling   int
 	keepOffset bool
 	// length is that of one trial, and trim what each of its ends loses.
 	length, trim int
@@ -97,8 +98,8 @@ func (e *extraction) prepare(to, from []float64) {
 }
 
 // sustained reports whether a filtered series has a signal of its own for most
-// of the time. A smooth curve or a step has only the filter's ringing and
-// rounding errors, whose phase any similar curve would share.
+// of the time, and for longer than one event can ring. A smooth curve or a step
+// has only that ringing and rounding errors, whose phase any like curve would share.
 func (e *extraction) sustained(re, im []float64) bool {
 	const ringing, rounding = 1e-2, 1e-6
 	peak := 0.0
@@ -107,13 +108,12 @@ func (e *extraction) sustained(re, im []float64) bool {
 			peak = p
 		}
 	}
-	floor, above := max(ringing*ringing*peak, rounding*rounding), 0
-	for t := e.trim; t < e.length-e.trim; t++ {
-		if power(complex(re[t], im[t])) > floor {
-			above++
-		}
+	floor, above := max(ringing*ringing*peak, rounding*rounding), 0.0
+	for t := range re {
+		above += oneIf(power(complex(re[t], im[t])) > floor)
 	}
-	return 2*above > e.length-2*e.trim
+	n := float64(len(re))
+	return above > min(max(0.5*n, 2.5*float64(e.settling)), 0.9*n)
 }
 
 func (e *extraction) store(row, trial int, re, im []float64) {

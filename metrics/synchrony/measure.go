@@ -48,9 +48,9 @@ func (m Measure) Of(a, b []complex128) (float64, error) {
 	case len(a) < 2:
 		return 0, metrics.Undefinedf("phase locking needs at least 2 values, and there are %d", len(a))
 	case m.countsLeads():
-		return m.exactly(a, b), nil
+		return m.ofLeads(a, b), nil
 	}
-	return m.exactly(directions(a), directions(b)), nil
+	return m.ofMean(meanProduct(directions(a), directions(b)), len(a), exactRounding), nil
 }
 
 func (m Measure) check() error {
@@ -64,17 +64,15 @@ func (m Measure) check() error {
 // countsLeads reports whether the measure needs each product, and not only <u>.
 func (m Measure) countsLeads() bool { return m == PLI || m == WPLI }
 
-// exactly needs values of length 1, unless the measure counts leads.
-func (m Measure) exactly(a, b []complex128) float64 {
-	if m.countsLeads() {
-		return m.ofLeads(a, b)
-	}
+// Closer to 1 than these, the square of a mean product cannot be told from it.
+const exactRounding, fixedRounding = 1e-12, 1e-4
+
+func meanProduct(a, b []complex128) complex128 {
 	var sum complex128
 	for t, z := range b[:len(a)] {
 		sum += a[t] * cmplx.Conj(z)
 	}
-	n := float64(len(a))
-	return m.ofMean(complex(real(sum)/n, imag(sum)/n), len(a), 1e-12)
+	return complex(real(sum)/float64(len(a)), imag(sum)/float64(len(a)))
 }
 
 // ofMean takes <u> of count values, whose square is good to within rounding.

@@ -1,12 +1,20 @@
 package synchrony
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"math"
 	"runtime"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bionic/internal/numerics"
+	"bionic/internal/parallel"
 	"bionic/internal/refuse"
 	"bionic/metrics"
+	"bionic/metrics/signal"
 )
 
 // AutoTrim is the [Options.Trim] that cuts the filter's settling time from each
@@ -59,6 +67,22 @@ func (o Options) check(t *metrics.Traces) error {
 		return refuse.Input("locking over trials is already measured at each time; leave out the window or the trials")
 	}
 	return o.Measure.check()
+}
+
+// checkFinite names the first channel that has a NaN or an infinity.
+func checkFinite(ctx context.Context, channels [][]float64) error {
+	// A sum is quick to take, and is finite only if each term is.
+	sums := make([]float64, len(channels))
+	err := parallel.For(ctx, len(channels), func(i int) error {
+		sums[i] = floats.Sum(channels[i])
+		return nil
+	})
+	for i, sum := range sums {
+		if math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return refuse.Input("channel %d: %w", i+1, cmp.Or(signal.CheckFinite(channels[i]), errors.New("its values are too large to add up; rescale them")))
+		}
+	}
+	return err
 }
 
 // fixedPoint reports whether the job is large enough to trade the last digits of

@@ -1,6 +1,7 @@
 package synchrony
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -34,36 +35,38 @@ func (p *phases) tiles() (tiles []tile) {
 	return tiles
 }
 
-// measureTile sets the tile's pairs in values[i] to measures[i].
+// measureTile adds measures[i] of the tile's pairs to values[i].
 func (p *phases) measureTile(t tile, products *numerics.Products, measures []Measure, values ...[]float64) {
-	// Closer to 1 than this, a fixed-point product cannot be told from it.
-	const rounding = 1e-4
 	if p.fixed != nil {
 		products.Multiply(p.fixed, t.a, t.rows, t.b, t.cols)
 	}
-	for i, m := range measures {
-		for a := t.a; a < t.a+t.rows; a++ {
-			first := max(t.b, a+1)
-			for b, at := first, pairIndex(p.channels, a, first); b < t.b+t.cols; b, at = b+1, at+1 {
-				if p.fixed != nil {
-					values[i][at] = m.ofMean(products.At(a, b), p.samples, rounding)
-				} else {
-					values[i][at] = p.measureExactly(m, p.exact[a], p.exact[b])
-				}
+	for a := t.a; a < t.a+t.rows; a++ {
+		first := max(t.b, a+1)
+		for b, pair := first, pairIndex(p.channels, a, first); b < t.b+t.cols; b, pair = b+1, pair+1 {
+			if p.fixed == nil {
+				p.measureExactly(p.exact[a], p.exact[b], pair, measures, values)
+				continue
+			}
+			for i, m := range measures {
+				values[i][pair] += m.ofMean(products.At(a, b), p.samples, fixedRounding)
 			}
 		}
 	}
 }
 
-func (p *phases) measureExactly(m Measure, a, b []complex128) float64 {
-	if p.trials == 0 {
-		return m.exactly(a, b)
+func (p *phases) measureExactly(a, b []complex128, pair int, measures []Measure, values [][]float64) {
+	run := cmp.Or(p.trials, p.samples)
+	share := float64(run) / float64(p.samples)
+	for t := 0; t < p.samples; t += run {
+		if m := measures[0]; m.countsLeads() { // Such a measure has phases to itself.
+			values[0][pair] += share * m.ofLeads(a[t:t+run], b[t:])
+			continue
+		}
+		u := meanProduct(a[t:t+run], b[t:])
+		for i, m := range measures {
+			values[i][pair] += share * m.ofMean(u, run, exactRounding)
+		}
 	}
-	sum := 0.0
-	for t := 0; t < p.samples; t += p.trials {
-		sum += m.exactly(a[t:t+p.trials], b[t:t+p.trials])
-	}
-	return sum / float64(p.samples/p.trials)
 }
 
 // measure returns each measure of every pair, on all cores.
@@ -84,11 +87,12 @@ func (p *phases) measure(ctx context.Context, measures ...Measure) ([][]float64,
 	return values, err
 }
 
-// variants are phases made from the same source, such as its windows or its surrogates.
+// variants are phases made from the same source, such as its windows or its
+// surrogates. Each comes in parts of some samples, whose measures are averaged.
 type variants struct {
-	label          string
-	count, samples int
-	fill           func(variant *phases, i int)
+	label                 string
+	count, parts, samples int
+	fill                  func(to *phases, variant, part int)
 }
 
 // measureVariants returns the mean over pairs of each variant and, for each
@@ -114,13 +118,17 @@ func (p *phases) measureVariants(ctx context.Context, m Measure, v variants, bar
 	tiles, measures := p.tiles(), []Measure{m}
 	means, reached = make([]float64, v.count), make([]float64, len(bars))
 	err = parallel.Each(ctx, v.count, start, func(w *worker, i int) error {
-		v.fill(w.variant, i)
-		for _, t := range tiles {
-			if err := ctx.Err(); err != nil {
-				return err
+		clear(w.values)
+		for part := range v.parts {
+			v.fill(w.variant, i, part)
+			for _, t := range tiles {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				w.variant.measureTile(t, &w.products, measures, w.values)
 			}
-			w.variant.measureTile(t, &w.products, measures, w.values)
 		}
+		floats.Scale(1/float64(v.parts), w.values)
 		for pair, bar := range bars {
 			w.reached[pair] += oneIf(w.values[pair] >= bar)
 		}
@@ -145,7 +153,7 @@ func oneIf(condition bool) float64 {
 
 // windows returns the mean over pairs in each window of this length, a hop apart.
 func (p *phases) windows(ctx context.Context, m Measure, length, hop int) ([]float64, error) {
-	means, _, err := p.measureVariants(ctx, m, variants{"windows", (p.samples-length)/hop + 1, length,
-		func(window *phases, i int) { window.cutAll(p, i*hop) }}, nil)
+	means, _, err := p.measureVariants(ctx, m, variants{"windows", (p.samples-length)/hop + 1, 1, length,
+		func(window *phases, i, _ int) { window.cutAll(p, i*hop) }}, nil)
 	return means, err
 }

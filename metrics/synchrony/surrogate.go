@@ -2,7 +2,7 @@ package synchrony
 
 import (
 	"context"
-	"math/rand/v2"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,20 +16,22 @@ import (
 const Alpha = 0.05
 
 // Test sets a measure against surrogates, which keep each channel as it is and
-// undo the timing between them. Over time each channel is rotated by 10% to 90%
-// of its length, and over trials its trials are shuffled. A p-value is
-// (1 + surrogates that reach the data) / (1 + surrogates).
+// undo the timing between them. Over time each channel is rotated by a random
+// amount, and over trials its trials are shuffled. Small rotations are not left
+// out, as they often are: that rejects 6% to 8% of independent pairs, and not 5%.
+// A p-value is (1 + surrogates that reach the data) / (1 + surrogates).
 //
 // A rotation leaves a jump in phase at its seam, which two independent clocks of
 // one frequency would not have. So where rotation leaves much of the locking, the
-// data must also beat surrogates that have no seam: half of the record, taken
-// from a random place in each channel. The p-value is then the larger of the two.
+// data must also beat surrogates that have no seam: the record is cut into a few
+// blocks, each measured by itself, and every channel's blocks are shuffled. The
+// p-value is then the larger of the two.
 type Test struct {
 	// Means has each surrogate's mean over pairs, and P the p-value of the data's.
 	Means []float64
 	P     float64
-	// Seamless says that P also answers to the surrogates with no seam.
-	Seamless bool
+	// Blocks, if not 0, says that P also answers to a shuffle of this many blocks.
+	Blocks int
 	// PairP has the p-value of each pair. Those up to Cutoff are significant; see [FDR].
 	PairP  []float64
 	Cutoff float64
@@ -80,16 +82,16 @@ func (p *phases) test(ctx context.Context, m Measure, count, mostStep int, seed 
 	if err != nil {
 		return nil, err
 	}
-	surrogates := p.surrogates(count, p.samples, seed, 0, func(s *phases, row int, rng *rand.Rand) {
-		switch {
-		case p.trials > 0:
-			s.shuffle(row, p, rng)
-		case row == 0: // It stays, so that a lone pair is never rotated back into step.
-			s.cut(row, p, row, 0)
-		default:
-			s.cut(row, p, row, int((0.1+0.8*rng.Float64())*float64(p.samples)))
+	surrogates := variants{"surrogates", count, 1, p.samples, func(s *phases, i, _ int) {
+		rng := parallel.Rand(seed, 2*i)
+		for row := range p.channels {
+			if p.trials > 0 {
+				s.shuffle(row, p, rng)
+			} else {
+				s.cut(row, p, row, rng.IntN(p.samples))
+			}
 		}
-	})
+	}}
 	if t.Means, t.P, t.PairP, err = p.compare(ctx, m, data[0], surrogates); err != nil {
 		return nil, err
 	}
@@ -98,16 +100,6 @@ func (p *phases) test(ctx context.Context, m Measure, count, mostStep int, seed 
 	}
 	t.Cutoff = FDR(t.PairP, Alpha)
 	return t, err
-}
-
-// surrogates fills each row by itself. Each family draws its own random numbers.
-func (p *phases) surrogates(count, samples int, seed uint64, family int, fill func(s *phases, row int, rng *rand.Rand)) variants {
-	return variants{"surrogates", count, samples, func(s *phases, i int) {
-		rng := parallel.Rand(seed, 2*i+family)
-		for row := range p.channels {
-			fill(s, row, rng)
-		}
-	}}
 }
 
 // compare returns the surrogates' means, and the p-values of the data's mean and pairs.
@@ -124,34 +116,58 @@ func (p *phases) compare(ctx context.Context, m Measure, data []float64, surroga
 }
 
 // testSeamless raises the p-values that a seam could have made small.
-func (p *phases) testSeamless(ctx context.Context, m Measure, t *Test, data []float64, seed uint64) error {
-	t.Seamless = stat.Mean(t.Means, nil) >= steadyMean
-	if p.samples < 4 || !t.Seamless && floats.Max(data) < steadyPair {
-		return nil
-	}
-	// The data are measured on halves too, spread over the record as the surrogates' are.
-	const places = 8
-	half := p.blank(p.samples / 2)
-	room, together := p.samples-half.samples, make([]float64, len(data))
-	for place := range places {
-		half.cutAll(p, room*(2*place+1)/(2*places))
-		values, err := half.measure(progress.Hide(ctx), m)
-		if err != nil {
+func (p *phases) testSeamless(ctx context.Context, m Measure, t *Test, data []float64, seed uint64) (err error) {
+	var meanP float64
+	var pairP []float64
+	if floats.Max(data) >= steadyPair {
+		if meanP, pairP, err = p.shuffleBlocks(ctx, m, blocksFor(2), len(t.Means), seed); err != nil {
 			return err
 		}
-		floats.AddScaled(together, 1.0/places, values[0])
-	}
-	surrogates := p.surrogates(len(t.Means), half.samples, seed, 1, func(s *phases, row int, rng *rand.Rand) {
-		s.cut(row, p, row, rng.IntN(room+1))
-	})
-	_, meanP, pairP, err := p.compare(ctx, m, together, surrogates)
-	if t.Seamless {
-		t.P = max(t.P, meanP)
-	}
-	for pair, value := range data {
-		if value >= steadyPair {
-			t.PairP[pair] = max(t.PairP[pair], pairP[pair])
+		for pair, value := range data {
+			if value >= steadyPair {
+				t.PairP[pair] = max(t.PairP[pair], pairP[pair])
+			}
 		}
 	}
+	if stat.Mean(t.Means, nil) >= steadyMean {
+		if t.Blocks = blocksFor(p.channels); pairP == nil || t.Blocks != blocksFor(2) {
+			meanP, _, err = p.shuffleBlocks(ctx, m, t.Blocks, len(t.Means), seed)
+		}
+		t.P = max(t.P, meanP)
+	}
 	return err
+}
+
+// blocksFor returns the fewest blocks that the channels can arrange in several
+// hundred ways. Longer blocks show more of a slow drift that the channels share.
+func blocksFor(channels int) int {
+	blocks, orders := 3, 6.0
+	for math.Pow(orders, float64(channels-1)) < 500 {
+		blocks++
+		orders *= float64(blocks)
+	}
+	return blocks
+}
+
+// shuffleBlocks returns the p-values of the mean and of the pairs, each averaged over blocks.
+func (p *phases) shuffleBlocks(ctx context.Context, m Measure, blocks, count int, seed uint64) (meanP float64, pairP []float64, err error) {
+	if p.samples < 2*blocks {
+		return 1, slices.Repeat([]float64{1}, pairCount(p.channels)), nil
+	}
+	block, data := p.blank(p.samples/blocks), make([]float64, pairCount(p.channels))
+	for b := range blocks {
+		block.cutAll(p, b*block.samples)
+		values, err := block.measure(progress.Hide(ctx), m)
+		if err != nil {
+			return 0, nil, err
+		}
+		floats.AddScaled(data, 1/float64(blocks), values[0])
+	}
+	_, meanP, pairP, err = p.compare(ctx, m, data, variants{"shuffled blocks", count, blocks, block.samples, func(s *phases, i, part int) {
+		rng := parallel.Rand(seed, 2*i+1)
+		for row := range p.channels {
+			s.cut(row, p, row, rng.Perm(blocks)[part]*s.samples)
+		}
+	}})
+	return meanP, pairP, err
 }

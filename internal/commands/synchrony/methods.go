@@ -41,12 +41,12 @@ func (r report) addMethods() {
 }
 
 func (r report) testSentence(t *synchrony.Test) string {
-	how := "the channels were shifted circularly against each other by 10% to 90% of their length"
+	how := "each channel was shifted circularly by a random amount"
 	if r.options.Trials > 0 {
 		how = "each channel's trials were shuffled"
 	}
-	if t.Seamless {
-		how += ", and against as many in which half of the record was taken from a random place in each channel"
+	if t.Blocks > 0 {
+		how += fmt.Sprintf(", and against as many in which each channel's %d blocks were shuffled and measured apart", t.Blocks)
 	}
 	if t.Step > 1 {
 		how += fmt.Sprintf(", using one sample in %d", t.Step)
