@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/plot/vg"
 
 	"bionic/metrics"
@@ -38,6 +41,19 @@ func layersOf(g *metrics.Graph) []metrics.Layer {
 		return nil
 	}
 	return layers
+}
+
+// nodeKinds says what the nodes are, in the plural.
+func nodeKinds(g *metrics.Graph) string {
+	kinds := strings.Split(cmp.Or(g.NodeKind, "node"), " or ")
+	for i, kind := range kinds {
+		kinds[i] = english.PluralWord(2, kind, "")
+	}
+	return strings.Join(kinds, " or ")
+}
+
+func census(g *metrics.Graph) string {
+	return humanize.Comma(int64(g.Nodes)) + " " + nodeKinds(g) + ", " + humanize.Comma(int64(len(g.Edges))) + " links."
 }
 
 // neighbours returns each node's neighbours in the simple undirected graph.
@@ -84,7 +100,7 @@ func (f Degrees) draw(p *page) {
 		}
 		tally.Y[len(tally.Y)-1]++
 	}
-	kinds := cmp.Or(f.Graph.NodeKind, "node") + "s"
+	kinds := nodeKinds(f.Graph)
 	heavy := degrees[len(degrees)-1] > 20*max(degrees[len(degrees)/2], 1) && len(tally.X) > 10
 	if heavy && tally.X[0] == 0 {
 		p.note("Not shown: %.0f %s with no neighbour.", tally.Y[0], kinds)

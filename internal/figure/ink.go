@@ -68,6 +68,8 @@ func pen(c color.NRGBA, width vg.Length) draw.LineStyle {
 
 func point(x, y vg.Length) vg.Point { return vg.Point{X: x, Y: y} }
 
+func distance(a, b vg.Point) float64 { return math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) }
+
 func box(x0, y0, x1, y1 vg.Length) vg.Path {
 	return vg.Rectangle{Min: point(x0, y0), Max: point(x1, y1)}.Path()
 }

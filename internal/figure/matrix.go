@@ -74,14 +74,14 @@ func (f Adjacency) draw(p *page) {
 	}
 	switch {
 	case h.block > 1 && g.Weighted:
-		p.note("Each cell is the mean weight of the links between two runs of %d %ss.", h.block, kind)
+		p.note("Each cell is the mean weight of the links between two runs of %d %s.", h.block, nodeKinds(g))
 	case h.block > 1:
 		for i, count := range h.counts {
 			values[i] *= count
 		}
 		h.scale = newScale(Axis{Label: "links"}).cover(0).cover(values...).pad(0)
 		h.scale.whole = true
-		p.note("Each cell counts the links between two runs of %d %ss.", h.block, kind)
+		p.note("Each cell counts the links between two runs of %d %s.", h.block, nodeKinds(g))
 	}
 	h.draw(p, values)
 }

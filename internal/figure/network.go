@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxLines    = 6000
+	maxLines    = 8000
 	maxLabelled = 80
 	// Up to maxRelaxed nodes, the layout heeds the distance between every pair.
 	maxRelaxed = 1200
@@ -32,22 +32,23 @@ func drawNetwork(p *page, g *metrics.Graph) {
 	}
 	places := p.enclose(layOut(lists))
 
-	opacity := clamp(12/math.Sqrt(float64(min(pairs, maxLines))), 0.18, 0.6)
-	var path vg.Path
-	due := 0
+	var lines vg.Path
+	due, length := 0, 0.0
 	for a, list := range lists {
 		for _, b := range list {
 			if int(b) < a {
 				continue
 			}
 			if due += maxLines; due >= pairs {
-				path, due = polyline(path, places[a], places[b]), due-pairs
+				lines, due = polyline(lines, places[a], places[b]), due-pairs
+				length += distance(places[a], places[b])
 			}
 		}
-		if len(path) > 40 || a == len(lists)-1 { // separate strokes darken where they cross
-			p.stroke(pen(faded(grey, opacity), vg.Length(0.2+0.6*opacity)), path)
-			path = nil
-		}
+	}
+	// The more ink, the paler; separate strokes darken where they cross.
+	opacity := clamp(0.2*math.Sqrt(float64(p.width()*p.height())/(length+1)), 0.15, 0.7)
+	for part := range slices.Chunk(lines, 40) {
+		p.stroke(pen(faded(grey, opacity), vg.Length(0.2+0.6*opacity)), part)
 	}
 	drawNodes(p, g, lists, places)
 }

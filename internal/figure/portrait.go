@@ -80,7 +80,7 @@ func meanStep(path points) vg.Length {
 			continue
 		}
 		if count++; count > 1 {
-			length += math.Hypot(float64(pt.X-previous.X), float64(pt.Y-previous.Y))
+			length += distance(pt, previous)
 		}
 		previous = pt
 	}

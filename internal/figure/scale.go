@@ -133,7 +133,9 @@ func logTicks(low, high, count float64) (ticks []plot.Tick) {
 		for digit := 1.0; digit < 10 && (digit == 1 || stride == 1); digit++ {
 			tick := plot.Tick{Value: power + math.Log10(digit)}
 			if digit == 1 || (digit == 2 || digit == 5) && high-low < min(2, count/2) {
-				tick.Label = number(digit * math.Pow(10, power))
+				if tick.Label = number(digit * math.Pow(10, power)); low < -4 || high >= 6 {
+					tick.Label = typeset(strconv.FormatFloat(digit*math.Pow(10, power), 'e', 0, 64))
+				}
 			}
 			if tick.Value >= low && tick.Value <= high {
 				ticks = append(ticks, tick)
