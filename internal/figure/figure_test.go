@@ -100,7 +100,7 @@ func TestAxesHaveLabelsAndUnits(t *testing.T) {
 		"trace":     {"M1:1 (µV)"},
 		"spectrum":  {"frequency (Hz)", "power density (µV² per Hz)"},
 		"matrix-6":  {"PLV", "channel", "1.00", "undefined"},
-		"recurrent": {"forward", "feedback", "both ways", "lateral", "layer2 M", "layer2 G", "layer3", "E", "15 neural masses, 52 links."},
+		"recurrent": {"forward", "feedback", "both ways", "within a layer", "layer2 M", "layer2 G", "layer3", "E", "15 neural masses, 52 links."},
 		"dense":     {"layer1", "644"},
 		"bands":     {"biological range", "undefined", "kiii"},
 		"null":      {"measured: 0.29", "rewired graphs (n = 100)"},

@@ -47,7 +47,7 @@ func (f Topology) draw(p *page) {
 }
 
 func (d *diagram) keys() []key {
-	names := [...]string{"forward", "feedback", "both ways", "lateral"}
+	names := [...]string{"forward", "feedback", "both ways", "within a layer"}
 	if !d.graph.Directed {
 		names[forward] = "between layers"
 	}

@@ -9,7 +9,7 @@ import (
 
 const (
 	// A producer waits for a peer that is more than softLimit bytes behind, and a
-	// peer that falls hardLimit behind is dropped.
+	// peer that falls hardLimit behind, not counting one large message, is dropped.
 	softLimit = 8 << 20
 	hardLimit = 64 << 20
 	// writeSize bounds one write, so that a slow peer shows progress.
@@ -24,6 +24,7 @@ type outbox struct {
 	mu      sync.Mutex
 	queue   [][]byte
 	size    int
+	largest int // message since the queue was empty
 	movedAt time.Time     // when the queue last began or shrank
 	moved   chan struct{} // closed when it next shrinks; nil if nobody waits
 }
@@ -34,13 +35,13 @@ func newOutbox() *outbox { return &outbox{wake: make(chan struct{}, 1)} }
 func (o *outbox) put(wire []byte) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.size > hardLimit {
+	if o.size == 0 {
+		o.movedAt, o.largest = time.Now(), 0
+	}
+	if o.size-o.largest > hardLimit {
 		return false
 	}
-	if o.size == 0 {
-		o.movedAt = time.Now()
-	}
-	o.size += len(wire)
+	o.size, o.largest = o.size+len(wire), max(o.largest, len(wire))
 	for ; len(wire) > writeSize; wire = wire[writeSize:] {
 		o.queue = append(o.queue, wire[:writeSize])
 	}

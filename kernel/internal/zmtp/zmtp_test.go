@@ -216,9 +216,12 @@ func TestStalledSubscriberIsDroppedAndOthersMissNothing(t *testing.T) {
 func TestOutboxIsBounded(t *testing.T) {
 	o, message := newOutbox(), make([]byte, 1<<20)
 	for o.put(message) {
-		if o.size > hardLimit+len(message) {
+		if o.size > hardLimit+2*len(message) {
 			t.Fatalf("it holds %d bytes", o.size)
 		}
+	}
+	if o = newOutbox(); !o.put(make([]byte, hardLimit+1)) || !o.put([]byte("idle")) {
+		t.Error("one large message filled it")
 	}
 }
 
