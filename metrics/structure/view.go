@@ -3,6 +3,7 @@ package structure
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -98,8 +99,9 @@ func inspect(g *metrics.Graph) (t Tidied, err error) {
 	if g.Nodes < 0 || g.Nodes > math.MaxInt32-2 {
 		return t, refuse.Input("the graph has %d nodes; allowed: 0 to %d", g.Nodes, math.MaxInt32-2)
 	}
-	// Most of a node's share is the three sets that each of two searches keeps.
-	if bytes := 500*float64(g.Nodes) + 40*float64(len(g.Edges)); bytes > 1<<24 {
+	// Each core's search keeps three sets of 64 bytes for a node.
+	perNode := float64(100 + 192*runtime.GOMAXPROCS(0))
+	if bytes := perNode*float64(g.Nodes) + 40*float64(len(g.Edges)); bytes > 1<<24 {
 		if err := refuse.IfTooLarge(fmt.Sprintf("a graph of %d nodes and %d edges", g.Nodes, len(g.Edges)), bytes); err != nil {
 			return t, err
 		}
