@@ -19,9 +19,7 @@ func dijkstra(ctx context.Context, a *adjacency, sources []int32) (Paths, error)
 	each := make([]Paths, len(sources))
 	scratch := func() *nearestFirst {
 		q := &nearestFirst{distance: make([]float64, a.nodes()), place: make([]int32, a.nodes())}
-		for u := range q.distance {
-			q.distance[u] = math.Inf(1)
-		}
+		fill(q.distance, math.Inf(1))
 		return q
 	}
 	err := parallel.Each(ctx, len(sources), scratch, func(q *nearestFirst, i int) error {

@@ -22,6 +22,7 @@ func TestPathLength(t *testing.T) {
 		"7-100-50-40": {generate.Layered(7, 100, 50, 40), 1.615664},
 		"944-100-40":  {generate.Layered(944, 100, 40), 1.832364},
 		"long path":   {generate.Tree(2100, 1), 2101.0 / 3},
+		"long ring":   {generate.Renumbered(generate.Ring(6001, 6), seeded(1)), 500.5},
 		"grid":        {grid(50), 2 * 50.0 / 3},
 	} {
 		near(t, name, must(must(simple(c.g).Paths(t.Context())).Length()), c.want, 1e-6)
@@ -71,6 +72,30 @@ func TestEverySearchAgreesWithDijkstra(t *testing.T) {
 			}
 			near(t, name, got.inverseSum/want.inverseSum, 1, 1e-12)
 		}
+	}
+}
+
+func TestGatesAgreeWithTheNarrowSearch(t *testing.T) {
+	rng := seeded(1)
+	s := simple(beside(generate.Star(700), generate.WattsStrogatz(9000, 4, 0.0003, rng), generate.Tree(3000, 1))).plannedSearch()
+	gated := 0
+	for _, b := range s.batches {
+		got, finished := throughGates(t.Context(), &s.out, b)
+		if !finished {
+			continue
+		}
+		gated++
+		var want levels
+		w := &searcher{search: s}
+		for sources := range slices.Chunk(b.sources, narrowWidth) {
+			want = w.narrow(t.Context(), batch{sources: sources, first: b.first, end: b.end}, want)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("sources from %d: the counts differ", b.sources[0])
+		}
+	}
+	if gated < len(s.batches)/3 {
+		t.Errorf("only %d of %d batches went through gates", gated, len(s.batches))
 	}
 }
 

@@ -14,7 +14,7 @@ const smallGraph = 4 * numerics.SetSize
 func (v *View) plainSearch(sources []int32) *search {
 	s := &search{out: v.out, in: v.in}
 	for some := range slices.Chunk(sources, numerics.SetSize) {
-		s.batches = append(s.batches, batch{some, 0, v.Nodes()})
+		s.batches = append(s.batches, batch{sources: some, end: v.Nodes()})
 	}
 	return s
 }
@@ -24,20 +24,30 @@ func (v *View) plainSearch(sources []int32) *search {
 // sources lie close together, and so do neighbours in memory, whatever the
 // numbering was.
 func (v *View) plannedSearch() *search {
-	order := make([]int32, 0, v.Nodes())
-	taken := make([]bool, v.Nodes())
+	taken := slices.Repeat([]bool{true}, v.Nodes())
+	appendBalls := func(order, nodes []int32, size int) []int32 {
+		for _, u := range nodes {
+			taken[u] = false
+		}
+		for _, root := range nodes {
+			order = v.grow(order, root, taken, (len(order)/size+1)*size)
+		}
+		return order
+	}
+	var coarse, order []int32
 	bounds := []int{0}
 	for _, component := range v.components() {
-		for _, root := range component {
-			order = v.grow(order, root, taken, (len(order)/narrowWidth+1)*narrowWidth)
-		}
-		bounds = append(bounds, len(order))
+		coarse = appendBalls(coarse, component, numerics.SetSize)
+		bounds = append(bounds, len(coarse))
+	}
+	for ball := range slices.Chunk(coarse, numerics.SetSize) {
+		order = appendBalls(order, ball, narrowWidth)
 	}
 	s := v.induced(order).plainSearch(allNodes(v.Nodes()))
 	for i, b := range s.batches {
 		after, _ := slices.BinarySearch(bounds, int(b.sources[0])+1)
 		last, _ := slices.BinarySearch(bounds, int(b.sources[len(b.sources)-1])+1)
-		s.batches[i].first, s.batches[i].end = bounds[after-1], bounds[last]
+		s.batches[i] = batch{b.sources, bounds[after-1], bounds[last], after == last && !v.form.Directed}
 	}
 	s.in = bundle(&s.out, &s.in)
 	return s

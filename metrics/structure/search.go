@@ -20,8 +20,9 @@ import (
 //     that lie close together reach a node at nearly the same level, so they
 //     share most visits however many levels there are.
 //
-// A batch starts wide, and starts again narrow if it runs too deep. Both count
-// the same pairs at each level, so the choice never shows in the result.
+// A batch starts wide. If it runs too deep it tries [throughGates], which suits
+// rings and chains, and then starts again narrow. All count the same pairs at
+// each level, so the choice never shows in the result.
 type search struct {
 	out adjacency
 	// in may have rows beyond the nodes; see [bundle].
@@ -35,6 +36,8 @@ type search struct {
 type batch struct {
 	sources    []int32
 	first, end int
+	// ball says that the sources are consecutive nodes of one undirected component.
+	ball bool
 }
 
 const narrowWidth = 64
@@ -86,8 +89,11 @@ func (w *searcher) levels(ctx context.Context, b batch) (found levels) {
 		}
 		w.deep.Store(int64(b.end))
 	}
+	if found, finished := throughGates(ctx, &w.out, b); finished {
+		return found
+	}
 	for sources := range slices.Chunk(b.sources, narrowWidth) {
-		found = w.narrow(ctx, batch{sources, b.first, b.end}, found)
+		found = w.narrow(ctx, batch{sources: sources, first: b.first, end: b.end}, found)
 	}
 	return found
 }
@@ -121,11 +127,8 @@ func (w *searcher) firstLevel(b batch, seen, frontier []numerics.Set) (pairs int
 	for bit := len(b.sources); bit < numerics.SetSize; bit++ {
 		unused.Add(uint(bit))
 	}
-	for _, rows := range [][]numerics.Set{seen[b.first:b.end], seen[w.out.nodes():]} {
-		for u := range rows {
-			rows[u] = unused
-		}
-	}
+	fill(seen[b.first:b.end], unused)
+	fill(seen[w.out.nodes():], unused)
 	clear(frontier[b.first:b.end])
 	for bit, source := range b.sources {
 		seen[source].Add(uint(bit))
