@@ -160,6 +160,9 @@ func TestVerdicts(t *testing.T) {
 		{"m 0.5", driven(20_000, 0.5, 0.3, 1, rng), NotCritical},
 		{"independent events", driven(20_000, 0, 0.2, 1, rng), NotCritical},
 		{"m 0.98 but never quiet", driven(20_000, 0.98, 2, 1, rng), Undetermined},
+		{"independent events at a drifting rate", apply(signal.AR1Noise(100_000, 0.99, rng), func(x float64) float64 {
+			return poisson(0.5*math.Exp(1.5*x), rng)
+		}), Undetermined},
 		{"too short", driven(300, 0.5, 0.3, 1, rng), Undetermined},
 	} {
 		if got, reason := judge(t.Context(), t, c.activity); got != c.want {

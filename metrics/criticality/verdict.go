@@ -21,6 +21,10 @@ const (
 	nearRatio      = 0.9
 	slopeTolerance = 0.3
 	significance   = 0.05
+	// leastSlope is halfway from 1, where size merely adds up over an avalanche's
+	// bins, to the 2 of critical branching. Independent events whose rate drifts
+	// pass every other test.
+	leastSlope = 1.5
 )
 
 // Judge weighs the results of [BranchingRatio] and [FitAvalanches] on the same
@@ -29,7 +33,7 @@ const (
 //
 //   - Near-critical: the ratio's interval lies above 0.9, sizes and durations
 //     fit a power law better than an exponential, and the size-duration slope is
-//     within 0.3 of what their exponents predict.
+//     at least 1.5 and within 0.3 of what their exponents predict.
 //   - Not critical: the ratio's interval lies below 0.9 or the activity has no
 //     memory, and there are enough avalanches but they fail those tests.
 func Judge(branching *Branching, branchingErr error, scaling *Scaling) (Verdict, string) {
@@ -50,8 +54,11 @@ func Judge(branching *Branching, branchingErr error, scaling *Scaling) (Verdict,
 	}
 	scaleFree, finding := scaling.scaleFree()
 	switch {
+	case near && scaleFree && scaling.Slope.Value < leastSlope:
+		return Undetermined, fmt.Sprintf("%s and %s, but size grows with duration to the power %.2f and not 2, as it also does under a slowly varying drive.",
+			memory, finding, scaling.Slope.Value)
 	case near && scaleFree:
-		return NearCritical, fmt.Sprintf("%s, and %s; a slowly varying drive could imitate both.", memory, finding)
+		return NearCritical, fmt.Sprintf("%s, and %s.", memory, finding)
 	case far && !scaleFree:
 		return NotCritical, fmt.Sprintf("%s, and %s.", memory, finding)
 	}
