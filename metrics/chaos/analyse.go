@@ -137,12 +137,20 @@ func (a *Analysis) run(ctx context.Context, s Series, o Options) (err error) {
 		return nil
 	}
 	if a.Verdict != Chaotic && a.Finding != untested && o.Fit == (Range{}) {
-		a.Exponent = Value{Undefined: cmp.Or(a.Doubt, error(metrics.Undefined(a.Reason)))}
+		a.Exponent = Value{Undefined: a.withoutExponent()}
 	}
 	if a.Determinism != nil && a.Determinism.Passed() {
 		return a.support(ctx, s)
 	}
 	return nil
+}
+
+// withoutExponent says why a series that is not chaotic has no exponent.
+func (a *Analysis) withoutExponent() error {
+	if a.Verdict == Undetermined {
+		return cmp.Or(a.Doubt, a.NoEmbedding, error(metrics.Undefined(a.Reason)))
+	}
+	return metrics.Undefinedf("the series is %s", a.Verdict)
 }
 
 var untested = Finding{Undetermined, "with no surrogates, chaos cannot be told from noise"}

@@ -141,12 +141,14 @@ func (s *Spectrum) measure(ctx context.Context, system *metrics.System, count in
 }
 
 func (s *Spectrum) judge() Finding {
-	settled := settles(s.Observed)
 	observed, err := NewSeries(s.Observed)
-	if settled.made() || err != nil {
+	settled := err != nil || settles(s.Observed).made()
+	switch {
+	case settled && len(s.Exponents) > 0 && s.Exponents[0].Value > s.Exponents[0].Margin:
+		return found(Converging, "the state settles, so the positive exponent is that of the way there or of an unstable fixed point")
+	case settled:
 		return found(Converging, "the state settles on a fixed point")
-	}
-	if len(s.Exponents) == 0 {
+	case len(s.Exponents) == 0:
 		return found(Periodic, "nearby states merge exactly, so the motion is stable")
 	}
 	largest := s.Exponents[0]
@@ -157,17 +159,23 @@ func (s *Spectrum) judge() Finding {
 	case largest.Value < -bound:
 		return found(Periodic, "the largest exponent is negative and the state keeps moving, on a stable cycle or driven by its input")
 	case observed.period() > 0 || observed.recurs().made():
-		return found(Periodic, "the largest exponent is zero within its error, and the state recurs")
+		return found(Periodic, "the largest exponent cannot be told from zero, and the state recurs")
 	}
-	return found(Undetermined, "the largest exponent is zero within its error, but the state does not recur; %d steps would halve the error", 4*s.Steps)
+	return found(Undetermined, "the state does not recur, and the largest exponent is too near zero for a run of %d steps; one of %d would halve its error",
+		s.Steps, 4*s.Steps)
 }
 
 // KaplanYorke returns the dimension j + (l₁ + … + lⱼ)/|lⱼ₊₁|, where j is the
 // most exponents whose sum is not negative (Kaplan and Yorke 1979). It is 0 if
 // the largest is negative, and undefined if the sum of all those given is not.
+// An exponent within its margin of 0 counts as 0, so that a limit cycle gives 1
+// whichever way its first exponent errs.
 func KaplanYorke(exponents []Exponent) (float64, error) {
 	sum := 0.0
 	for j, l := range exponents {
+		if math.Abs(l.Value) <= l.Margin {
+			continue
+		}
 		if sum+l.Value < 0 {
 			return float64(j) + sum/math.Abs(l.Value), nil
 		}

@@ -120,6 +120,7 @@ func TestAFailedAdvanceIsAnError(t *testing.T) {
 
 func TestKaplanYorkeAtItsEnds(t *testing.T) {
 	between(t, "a stable system's", must(chaos.KaplanYorke([]chaos.Exponent{{Value: -1}})), 0, 0)
+	between(t, "a limit cycle's", must(chaos.KaplanYorke([]chaos.Exponent{{Value: -0.01, Margin: 0.1}, {Value: -1}})), 1, 1)
 	_, err := chaos.KaplanYorke([]chaos.Exponent{{Value: 2}, {Value: -1}})
 	undefined(t, err, "at least 2")
 }

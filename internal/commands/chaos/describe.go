@@ -119,6 +119,9 @@ func describeSupport(r *result.Result, a *chaos.Analysis, c clock) {
 	}
 	for _, est := range a.Others {
 		r.Add(exponent("lyapunov_"+string(est.Method), est, c))
+		if est.Method == chaos.Kantz && a.Verdict == chaos.Chaotic && est.Exponent.Number > 1.5*a.Exponent.Number {
+			r.Notef("Kantz's estimate is over half as large again; measurement noise lowers lyapunov, and its interval does not allow for that")
+		}
 	}
 	if len(a.Others) > 0 {
 		r.Did("For comparison, the exponent was also estimated by the methods of Rosenstein, Kantz and Wolf.", rosenstein1993, kantz1994, wolf1985)
