@@ -5,10 +5,12 @@ CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH"
 
-.PHONY: build run test race lint lab data generate clean
+export CGO_ENABLED := 0
+
+.PHONY: build run test race soak test-arm64 lint lab data generate dist clean
 
 build:
-	CGO_ENABLED=0 go build -o bin/bionic ./cmd/bionic
+	go build -o bin/bionic ./cmd/bionic
 
 # The four models side by side.
 run: build
@@ -19,7 +21,14 @@ test: $(ENV)/ready
 	$(IN_ENV) pytest -q
 
 race:
-	go test -race -short ./...
+	CGO_ENABLED=1 go test -race -short ./...
+
+soak: $(ENV)/ready
+	$(IN_ENV) SOAK_CELLS=10000 pytest -q -s tests/test_soak.py
+
+# The numerics, metrics and models on another architecture. Needs qemu-user.
+test-arm64:
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/numerics/... ./metrics/... ./plugins/*/...
 
 lint: $(ENV)/ready
 	$(IN_ENV) golangci-lint run
@@ -35,6 +44,17 @@ lab: build $(ENV)/ready
 # The public files that the tests read.
 data:
 	go run ./internal/fetch/all
+
+# The assembly, the protocol's code and the commands' page.
+generate: $(ENV)/ready
+	go generate ./...
+	GOBIN="$(ENV)/bin" go install google.golang.org/protobuf/cmd/protoc-gen-go
+	GOBIN="$(ENV)/bin" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+	$(IN_ENV) protoc --go_out=paths=source_relative:. --go-grpc_out=paths=source_relative:. sdk/wire/model.proto
+	go run ./internal/manual > docs/commands.md
+
+dist: $(ENV)/ready
+	$(IN_ENV) scripts/dist
 
 clean:
 	rm -rf bin dist .env .env-peers

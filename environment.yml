@@ -26,6 +26,7 @@ dependencies:
   - python-igraph
   - scipy
   # Checks
+  - psutil
   - pytest
   - ruff
   - mypy
