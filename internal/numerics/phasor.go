@@ -1,6 +1,9 @@
 package numerics
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// phasorScale is the length of a phasor. A 32-bit lane holds 64 products of
@@ -97,6 +100,7 @@ type Products struct {
 	sums            [3][]float64
 	i, j, sumStride int
 	scale           float64
+	row             []complex128
 }
 
 // Multiply finds the mean of u conj(v) for each u in rows [i, i+rows) of p and
@@ -119,11 +123,16 @@ func (m *Products) Multiply(p *Phasors, i, rows, j, cols int) {
 	}
 }
 
-// At returns the mean product of rows u and v, where u < v.
-func (m *Products) At(u, v int) complex128 {
-	at := (u-m.i)*m.sumStride + v - m.j
-	bc, ad := m.sums[0][at], m.sums[1][at]
-	return complex((m.sums[2][at]-bc-ad)*m.scale, (bc-ad)*m.scale)
+// Row returns the mean products of row u with rows [from, to), which follow it.
+// The next call overwrites them.
+func (m *Products) Row(u, from, to int) []complex128 {
+	m.row = slices.Grow(m.row[:0], to-from)[:to-from]
+	row, at := m.row, (u-m.i)*m.sumStride+from-m.j
+	bc, ad, all := m.sums[0][at:][:len(row)], m.sums[1][at:][:len(row)], m.sums[2][at:][:len(row)]
+	for v := range row {
+		row[v] = complex((all[v]-bc[v]-ad[v])*m.scale, (bc[v]-ad[v])*m.scale)
+	}
+	return row
 }
 
 // dotsLengthGo is a length of row that stays in the first-level cache.

@@ -32,7 +32,7 @@ func TestPhasorProductsAndSumsAgreeWithFloat64(t *testing.T) {
 						for i := range samples {
 							want += scaled(1/float64(samples), direction(z[u].at(i))*cmplx.Conj(direction(z[v].at(i))))
 						}
-						if got := m.At(u, v); !(cmplx.Abs(got-want) < 5e-4/math.Sqrt(float64(samples))) {
+						if got := m.Row(u, v, r[2]+r[3])[0]; !(cmplx.Abs(got-want) < 5e-4/math.Sqrt(float64(samples))) {
 							t.Fatalf("%d samples, rows %d and %d: got %v, want %v", samples, u, v, got, want)
 						}
 					}
@@ -60,8 +60,8 @@ func TestPhasorProductsDoNotOverflow(t *testing.T) {
 		p.Set(0, ones, ones)
 		p.Set(1, ones, ones)
 		var m Products
-		if m.Multiply(p, 0, 2, 0, 2); cmplx.Abs(m.At(0, 1)-1) > 4e-4 {
-			t.Errorf("got %v, want 1", m.At(0, 1))
+		if m.Multiply(p, 0, 2, 0, 2); cmplx.Abs(m.Row(0, 1, 2)[0]-1) > 4e-4 {
+			t.Errorf("got %v, want 1", m.Row(0, 1, 2)[0])
 		}
 	})
 }

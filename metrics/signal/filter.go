@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"bionic/internal/numerics"
 )
 
 // butterworthOrder is the order of the low-pass prototype. The band-pass has
@@ -90,8 +92,13 @@ func (f *BandPass) Settling(limit int) int {
 	for _, c := range f.sections {
 		slowest = max(slowest, c.a2)
 	}
-	// By then the slowest pole, of radius √a2, has decayed by e⁻¹².
-	reach := int(min(math.Abs(24/math.Log(slowest)), 4*float64(limit))) + 32
+	// By then the slowest pole, of radius √a2, has decayed by e⁻¹², and the filter
+	// settles in more than a quarter of that.
+	decay := math.Abs(24 / math.Log(slowest))
+	if !(decay < 4*float64(limit)) {
+		return limit
+	}
+	reach := numerics.FastLength(int(decay) + 32)
 	impulse := make([]float64, 2*reach)
 	impulse[reach] = 1
 	envelope := Analytic(f.Apply(impulse))[reach:]

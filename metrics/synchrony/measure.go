@@ -86,7 +86,28 @@ func (m Measure) ofMean(u complex128, count int, rounding float64) float64 {
 	case PPC:
 		return min(1, (float64(count)*power(u)-1)/float64(count-1))
 	}
-	return min(1, math.Sqrt(power(u)))
+	return lengthUpToOne(u)
+}
+
+// lengthUpToOne returns |u|, less any rounding past 1.
+func lengthUpToOne(u complex128) float64 {
+	if square := power(u); square < 1 {
+		return math.Sqrt(square)
+	}
+	return 1
+}
+
+// addEach adds to each value the measure of one fixed-point mean.
+func (m Measure) addEach(values []float64, means []complex128, count int) {
+	if m == PLV { // A test spends much of its time here, so spare it the call.
+		for i, u := range means {
+			values[i] += lengthUpToOne(u)
+		}
+		return
+	}
+	for i, u := range means {
+		values[i] += m.ofMean(u, count, fixedRounding)
+	}
 }
 
 func (m Measure) ofLeads(a, b []complex128) float64 {
@@ -110,11 +131,11 @@ func power(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
 
 // direction returns z/|z|. The phase of 0 is taken as 0.
 func direction(z complex128) complex128 {
-	length := cmplx.Abs(z)
-	if length == 0 {
+	size := cmplx.Abs(z)
+	if size == 0 {
 		return 1
 	}
-	return complex(real(z)/length, imag(z)/length)
+	return complex(real(z)/size, imag(z)/size)
 }
 
 func directions(z []complex128) []complex128 {

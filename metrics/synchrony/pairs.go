@@ -41,15 +41,17 @@ func (p *phases) measureTile(t tile, products *numerics.Products, measures []Mea
 		products.Multiply(p.fixed, t.a, t.rows, t.b, t.cols)
 	}
 	for a := t.a; a < t.a+t.rows; a++ {
-		first := max(t.b, a+1)
-		for b, pair := first, pairIndex(p.channels, a, first); b < t.b+t.cols; b, pair = b+1, pair+1 {
-			if p.fixed == nil {
-				p.measureExactly(p.exact[a], p.exact[b], pair, measures, values)
-				continue
+		from, to := max(t.b, a+1), t.b+t.cols
+		pair := pairIndex(p.channels, a, from)
+		if p.fixed == nil {
+			for b := from; b < to; b++ {
+				p.measureExactly(p.exact[a], p.exact[b], pair+b-from, measures, values)
 			}
-			for i, m := range measures {
-				values[i][pair] += m.ofMean(products.At(a, b), p.samples, fixedRounding)
-			}
+			continue
+		}
+		means := products.Row(a, from, to)
+		for i, m := range measures {
+			m.addEach(values[i][pair:], means, p.samples)
 		}
 	}
 }

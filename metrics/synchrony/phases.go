@@ -2,7 +2,6 @@ package synchrony
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 
 	"bionic/internal/numerics"
@@ -130,10 +129,10 @@ func (p *phases) order(ctx context.Context) ([]float64, error) {
 		}
 		return nil
 	})
-	run := max(1, p.trials)
+	run, share := max(1, p.trials), complex(1/float64(p.channels), 0)
 	order := make([]float64, p.samples/run)
 	for t, sum := range sums {
-		order[t/run] += min(1, math.Sqrt(power(sum))/float64(p.channels)) / float64(run)
+		order[t/run] += lengthUpToOne(sum*share) / float64(run)
 	}
 	return order, err
 }

@@ -39,7 +39,7 @@ func (j *job) useBand(band Band) (err error) {
 		return refuse.Input("%w", err)
 	}
 	// Past this limit, the length that is said to be needed is only a lower bound.
-	j.found.Band, j.settling = band, j.filter.Settling(max(j.length, 1<<16))
+	j.found.Band, j.settling = band, j.filter.Settling(max(j.length/2+1, 1<<16))
 	return nil
 }
 

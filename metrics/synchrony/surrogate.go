@@ -22,10 +22,10 @@ const Alpha = 0.05
 // A p-value is (1 + surrogates that reach the data) / (1 + surrogates).
 //
 // A rotation leaves a jump in phase at its seam, which two independent clocks of
-// one frequency would not have. So where rotation leaves much of the locking, the
-// data must also beat surrogates that have no seam: the record is cut into a few
-// blocks, each measured by itself, and every channel's blocks are shuffled. The
-// p-value is then the larger of the two.
+// one frequency would not have. So where rotation leaves much of the locking, data
+// that pass must also beat surrogates that have no seam: the record is cut into a
+// few blocks, each measured by itself, and every channel's blocks are shuffled.
+// The p-value is then the larger of the two.
 type Test struct {
 	// Means has each surrogate's mean over pairs, and P the p-value of the data's.
 	Means []float64
@@ -115,11 +115,11 @@ func (p *phases) compare(ctx context.Context, m Measure, data []float64, surroga
 	return means, pValue(float64(floats.Count(func(mean float64) bool { return mean >= bar }, means))), pairP, err
 }
 
-// testSeamless raises the p-values that a seam could have made small.
+// testSeamless raises the p-values that a seam could have made pass.
 func (p *phases) testSeamless(ctx context.Context, m Measure, t *Test, data []float64, seed uint64) (err error) {
 	var meanP float64
 	var pairP []float64
-	if floats.Max(data) >= steadyPair {
+	if floats.Max(data) >= steadyPair && FDR(t.PairP, Alpha) > 0 {
 		if meanP, pairP, err = p.shuffleBlocks(ctx, m, blocksFor(2), len(t.Means), seed); err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (p *phases) testSeamless(ctx context.Context, m Measure, t *Test, data []fl
 			}
 		}
 	}
-	if stat.Mean(t.Means, nil) >= steadyMean {
+	if stat.Mean(t.Means, nil) >= steadyMean && t.P <= Alpha {
 		if t.Blocks = blocksFor(p.channels); pairP == nil || t.Blocks != blocksFor(2) {
 			meanP, _, err = p.shuffleBlocks(ctx, m, t.Blocks, len(t.Means), seed)
 		}

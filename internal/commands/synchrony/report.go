@@ -132,7 +132,7 @@ func (r report) nullName() string {
 func (r report) noteInput() {
 	a, o := r.found, r.options
 	if clock := r.Traces.Clock; clock.Training() {
-		r.Notef("time is counted in %s, so this is synchrony over training and not that of a running network", clock)
+		r.Notef("time is counted in %s, so this is synchrony over training and not that of a running network; shared batches alone can cause it", clock)
 	} else if clock == metrics.Inputs {
 		r.Notef("the samples are responses to successive inputs, so this is shared input and not the synchrony of a running network")
 	}
