@@ -24,12 +24,12 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-dev-shm-usage",
-    "--window-size=1200,1150",
+    "--window-size=1000,1510",
 ]
 
 
 def wait(browser, condition):
-    return WebDriverWait(browser, 40, 0.1, [StaleElementReferenceException]).until(lambda _: condition())
+    return WebDriverWait(browser, 60, 0.1, [StaleElementReferenceException]).until(lambda _: condition())
 
 
 @pytest.fixture
@@ -95,6 +95,10 @@ class Lab:
     def wait_until_idle(self):
         self.find(".jp-StatusBar-TextItem", "bionic | Idle")
 
+    def picture_widths(self):
+        pictures = self.browser.find_elements(By.CSS_SELECTOR, ".jp-OutputArea img")
+        return [picture.get_property("naturalWidth") for picture in pictures]
+
     def type(self, *keys):
         ActionChains(self.browser).send_keys(*keys).perform()
 
@@ -114,18 +118,19 @@ def test_a_session_in_jupyterlab(browser, notebook_url):
     browser.get(notebook_url)
     lab = Lab(browser)
     lab.wait_until_idle()
+    lab.find('.jp-SideBar [data-id="filebrowser"]').click()
     lab.find(".jp-Notebook .cm-content").click()
 
     # Tab completes a magic, and then offers a model's parameters.
-    lab.type("r = %smallw", Keys.TAB)
-    lab.find(".jp-Completer-item", "%smallworld").click()
+    lab.type("r = %cha", Keys.TAB)
+    lab.find(".jp-Completer-item", "%chaos").click()
     lab.type(" kiii:", Keys.TAB)
     lab.find(".jp-Completer-item", "channels=").click()
     lab.type("10", Keys.ENTER)
     lab.run("r")
-    lab.find(".jp-OutputArea table", "sigma")
-    picture = lab.find(".jp-OutputArea img")
-    wait(browser, lambda: picture.get_property("naturalWidth") > 100)
+    lab.find(".jp-OutputArea table", "lyapunov")
+    lab.run('plot(graph("kiii:channels=10"))')
+    wait(browser, lambda: [width > 100 for width in lab.picture_widths()] == [True, True])
     if path := os.environ.get("BIONIC_SCREENSHOT"):
         lab.wait_until_idle()
         browser.save_screenshot(path)
@@ -137,7 +142,7 @@ def test_a_session_in_jupyterlab(browser, notebook_url):
     lab.find(".jp-OutputArea", "KeyboardInterrupt")
     lab.edit_last_cell()
     lab.run("r.command.upper()")
-    lab.find(".jp-OutputArea", "SMALLWORLD")
+    lab.find(".jp-OutputArea", "CHAOS")
 
     lab.press("notebook:restart-kernel")
     lab.find(".jp-Dialog .jp-mod-accept").click()

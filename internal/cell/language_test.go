@@ -74,7 +74,7 @@ func checkCell(t *testing.T, s *session, code string) error {
 		}
 	}
 	if err != nil && !expected {
-		return fmt.Errorf("%w\n%#v", err, err)
+		return err
 	}
 	if pattern := "(?s)" + strings.Join(patterns, "\n"); !regexp.MustCompile(pattern).MatchString(shown) {
 		return fmt.Errorf("showed:\n%.2000s\nwant:\n%s", shown, pattern)

@@ -23,6 +23,10 @@ check((r.path_length, r["path_length"], r.why("nodes")), (None, None, None))
 check(r.measures["path_length"].undefined, r.why("path_length"))
 check(len(r.why("path_length")) > 10, True)
 ---
+check((r.table["measure"][0], r.table["value"][0]), ("nodes", 3))
+s = smallworld("kiii:channels=4", nulls=3)
+near(s.gamma / s.lambda_, s["sigma"])
+---
 r.path_length * 2  #! result.why
 ---
 r.path_lenght  #! did you mean .path_length

@@ -22,6 +22,15 @@ r = chaos(traces(xs), surrogates=0)
 check(abs(r.lyapunov - math.log(2)) < 0.07, True)
 check(plot(r, "divergence").kind, "lines")
 ---
+# Two sines of one frequency are locked, whatever their lag.
+sines = traces([[math.sin(i / 5 + lag) for i in range(1000)] for lag in [0, 1]])
+locked = synchrony(sines, surrogates=0, band="none")
+check((locked.mean_plv > 0.99, plot(locked, "matrix").kind), (True, "matrix"))
+---
+both = compare(["kiii:channels=3", sines], surrogates=0, nulls=0)
+check(both["kiii:channels=3"]["smallworld"].nodes, graph("kiii:channels=3").nodes)
+check(both["from lists"].channels, 2)
+---
 t["x"]  #! unknown channel "x"
 ---
 t[3]  #! there are 3

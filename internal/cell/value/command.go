@@ -16,10 +16,10 @@ import (
 	"bionic/internal/target"
 )
 
-// Keyword returns the name of an option or a parameter as a function takes it.
+// Keyword returns the name of an option, a parameter or a measure as code can spell it.
 func Keyword(name string) string {
-	if name == "as" { // a reserved word
-		return "as_"
+	if slices.Contains([]string{"as", "from", "in", "lambda"}, name) {
+		return name + "_"
 	}
 	return strings.ReplaceAll(name, "-", "_")
 }

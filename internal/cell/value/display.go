@@ -1,6 +1,8 @@
 package value
 
 import (
+	"strings"
+
 	"go.starlark.net/starlark"
 
 	"bionic/internal/cell/eval"
@@ -12,10 +14,14 @@ import (
 // described is a value that has a fuller text than its one-line String.
 type described interface{ text() string }
 
-// Text returns a value as print writes it.
+// Text returns a value as print writes it: a result or a table in full, and our
+// other values in one line.
 func Text(v starlark.Value) (string, error) {
-	if v, ok := v.(described); ok {
-		return v.text(), nil
+	switch v := v.(type) {
+	case *Result:
+		return strings.TrimRight(v.text(), "\n"), nil
+	case *Table:
+		return strings.TrimRight(report.TableText(v.table), "\n"), nil
 	}
 	return eval.Text(v)
 }
@@ -23,7 +29,7 @@ func Text(v starlark.Value) (string, error) {
 // Plain returns a value as a terminal shows it.
 func Plain(v starlark.Value) kernel.Display {
 	if v, ok := v.(described); ok {
-		return kernel.Text(v.text())
+		return kernel.Text(strings.TrimRight(v.text(), "\n"))
 	}
 	return kernel.Text(eval.Brief(v))
 }

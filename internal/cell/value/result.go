@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -30,7 +31,7 @@ func newResult(data *result.Result) *Result {
 	r := &Result{result: data}
 	r.object = object{kind: "result", summary: r.describe, fields: fields{}}
 	for _, m := range r.measures() {
-		r.fields[m.Name] = func() starlark.Value { return measureValue(m) }
+		r.fields[Keyword(m.Name)] = func() starlark.Value { return measureValue(m) }
 	}
 	maps.Copy(r.fields, r.ownFields())
 	r.methods = []*eval.Func{
@@ -170,16 +171,14 @@ func (r *Result) Get(key starlark.Value) (starlark.Value, bool, error) {
 	return nil, false, refuse.Unknown("part or measure", name, Keys(r))
 }
 
-// table returns the result's first table, or else its measures as one row.
+// table returns the result's first table, or else its measures.
 func (r *Result) table() *result.Table {
 	for _, table := range r.result.Tables {
 		if !table.Detail {
 			return table
 		}
 	}
-	table := newTable(&result.Table{Title: r.result.Command})
-	table.add(r.row())
-	return table.table
+	return cmp.Or(report.MainTable(r.result), new(result.Table))
 }
 
 // row returns the target, the verdict and the measures.
