@@ -79,6 +79,12 @@ func TestAvalanchesNeedAnEmptyBinOnEachSide(t *testing.T) {
 	}
 }
 
+func TestRestartRatio(t *testing.T) {
+	// One of three silences ends after its first bin, and two of four later empty bins end one.
+	ratio, _ := RestartRatio([]float64{1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1})
+	near(t, "the ratio", ratio.Value, (1.0/3)/(2.0/4), 1e-15)
+}
+
 // Theory gives 1.5, 2 and 2 for large avalanches; the rest are an independent simulation's values.
 func TestCriticalTrees(t *testing.T) {
 	rng := parallel.Rand(1, 0)

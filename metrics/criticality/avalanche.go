@@ -30,6 +30,36 @@ func Avalanches(activity []float64) (sizes, durations []float64) {
 	return sizes, durations
 }
 
+// RestartRatio returns the chance that activity resumes after the first empty
+// bin of a silence, over the chance after a later one. A branching process
+// forgets its past once it has died out, so its ratio is 1. Independent events
+// whose rate drifts can pass every other test here, but their ratio is above 1;
+// so is that of a branching process of which only a part is seen. The
+// interval is the usual one for a ratio of risks, normal in its logarithm.
+//
+// It is undefined unless silences of one bin, and longer ones, both occur.
+func RestartRatio(activity []float64) (Estimate, error) {
+	var empty, resumed [2]float64 // after a first empty bin, and after a later one
+	for t := 2; t < len(activity); t++ {
+		if activity[t-1] > 0 {
+			continue
+		}
+		kind := 1
+		if activity[t-2] > 0 {
+			kind = 0
+		}
+		if empty[kind]++; activity[t] > 0 {
+			resumed[kind]++
+		}
+	}
+	if resumed[0] == 0 || resumed[1] == 0 {
+		return Estimate{}, metrics.Undefined("it needs silences of one bin and longer ones")
+	}
+	ratio := resumed[0] / empty[0] / (resumed[1] / empty[1])
+	factor := math.Exp(z95 * math.Sqrt(max(0, 1/resumed[0]-1/empty[0]+1/resumed[1]-1/empty[1])))
+	return Estimate{ratio, ratio / factor, ratio * factor}, nil
+}
+
 // Scaling is the laws of the avalanches at one width of bin.
 type Scaling struct {
 	Avalanches int
@@ -39,6 +69,9 @@ type Scaling struct {
 	// Slope is that of [SizeDurationSlope], over the range of Duration.
 	Slope    Estimate
 	SlopeErr error
+	// Restart is the [RestartRatio].
+	Restart    Estimate
+	RestartErr error
 }
 
 // FitAvalanches finds the avalanches in events per bin, and fits their laws. The only error is that of ctx.
@@ -50,6 +83,7 @@ func FitAvalanches(ctx context.Context, activity []float64) (*Scaling, error) {
 	if s.SlopeErr = s.DurationErr; s.SlopeErr == nil {
 		s.Slope, s.SlopeErr = SizeDurationSlope(sizes, durations, s.Duration.Range)
 	}
+	s.Restart, s.RestartErr = RestartRatio(activity)
 	return s, ctx.Err()
 }
 

@@ -21,10 +21,6 @@ const (
 	nearRatio      = 0.9
 	slopeTolerance = 0.3
 	significance   = 0.05
-	// leastSlope is halfway from 1, where size merely adds up over an avalanche's
-	// bins, to the 2 of critical branching. Independent events whose rate drifts
-	// pass every other test.
-	leastSlope = 1.5
 )
 
 // Judge weighs the results of [BranchingRatio] and [FitAvalanches] on the same
@@ -32,8 +28,9 @@ const (
 // a verdict needs both to agree.
 //
 //   - Near-critical: the ratio's interval lies above 0.9, sizes and durations
-//     fit a power law better than an exponential, and the size-duration slope is
-//     at least 1.5 and within 0.3 of what their exponents predict.
+//     fit a power law better than an exponential, the size-duration slope is
+//     within 0.3 of what their exponents predict, and [RestartRatio] is not
+//     clearly above 1.
 //   - Not critical: the ratio's interval lies below 0.9 or the activity has no
 //     memory, and there are enough avalanches but they fail those tests.
 func Judge(branching *Branching, branchingErr error, scaling *Scaling) (Verdict, string) {
@@ -54,9 +51,9 @@ func Judge(branching *Branching, branchingErr error, scaling *Scaling) (Verdict,
 	}
 	scaleFree, finding := scaling.scaleFree()
 	switch {
-	case near && scaleFree && scaling.Slope.Value < leastSlope:
-		return Undetermined, fmt.Sprintf("%s and %s, but size grows with duration to the power %.2f and not 2, as it also does under a slowly varying drive.",
-			memory, finding, scaling.Slope.Value)
+	case near && scaleFree && (scaling.RestartErr != nil || scaling.Restart.Low > 1):
+		return Undetermined, fmt.Sprintf("%s and %s, but the restart ratio does not rule out a varying drive or unseen neurons as the cause.",
+			memory, finding)
 	case near && scaleFree:
 		return NearCritical, fmt.Sprintf("%s, and %s.", memory, finding)
 	case far && !scaleFree:

@@ -119,6 +119,7 @@ func exponents(s *criticality.Scaling) []result.Measure {
 func addAvalanches(r *result.Result, s *criticality.Scaling) {
 	r.Add(result.Number("avalanches", "", s.Avalanches))
 	r.Add(exponents(s)...)
+	r.Add(estimate("restart_ratio", "", s.Restart, s.RestartErr))
 	table := &result.Table{
 		Title: "Power laws against their rivals (a positive log ratio favours the power law)",
 		Columns: []string{"of", "from", "to", "avalanches", "KS distance",
