@@ -123,7 +123,7 @@ func (c *client) dial(path string, kind zmq4.SocketType) *zmq4.Conn {
 		conn, err = net.Dial("unix", path)
 	}
 	c.check(err)
-	conn.SetDeadline(time.Now().Add(time.Minute))
+	c.check(conn.SetDeadline(time.Now().Add(time.Minute)))
 	c.Cleanup(func() { conn.Close() })
 	link, err := zmq4.Open(conn, null.Security(), kind, zmq4.SocketIdentity("me"), false, nil)
 	c.check(err)

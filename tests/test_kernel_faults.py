@@ -196,7 +196,15 @@ def test_nothing_unsigned_or_replayed_is_run(kernel):
 
     once, altered = cell(session, "once"), cell(session, "signed")
     altered[-1] = altered[-1].replace(b"signed", b"altered")
-    bad = [cell(Session(key=b""), "unsigned"), cell(Session(key=b"wrong"), "wrong"), altered, once, once[:3], [b""], [b"\xff"] * 9]
+    bad = [
+        cell(Session(key=b""), "unsigned"),
+        cell(Session(key=b"wrong"), "wrong"),
+        altered,
+        once,
+        once[:3],
+        [b""],
+        [b"\xff"] * 9,
+    ]
     for frames in [once, *bad, cell(session, "last")]:
         peer.send_multipart(frames)
     for _ in range(2):
@@ -208,7 +216,13 @@ def test_silent_and_garbled_connections_disturb_nobody(kernel):
     greeting = b"\xff" + bytes(8) + b"\x7f\x03\x00NULL".ljust(55, b"\0")
     strangers = []
     for channel in ["shell", "control", "stdin", "iopub", "hb"]:
-        for garbage in [b"", greeting[:9], b"GET / HTTP/1.1\r\n" * 9, greeting + b"\x04\x06\x05READY", greeting + b"\x06" + b"\x7f" * 8]:
+        for garbage in [
+            b"",
+            greeting[:9],
+            b"GET / HTTP/1.1\r\n" * 9,
+            greeting + b"\x04\x06\x05READY",
+            greeting + b"\x06" + b"\x7f" * 8,
+        ]:
             strangers.append(socket.create_connection((kernel.manager.ip, kernel.port(channel))))
             strangers[-1].sendall(garbage)
     kernel.client.stop_channels()

@@ -93,7 +93,7 @@ func (h *heatMap) draw(p *page, values []float64) *page {
 
 	square.DrawImage(square.Rectangle, h.raster(values))
 	h.drawMarks(&square)
-	square.stroke(pen(black, 0.6), square.Rectangle.Path())
+	square.stroke(pen(black, 0.6), square.Path())
 	outer := edge - leading(labelSize)/2
 	square.writeTurned(fit(h.rows, labelSize, side), point(square.Min.X-outer, square.Center().Y), labelSize, centre, 90)
 	square.write(fit(h.columns, labelSize, side), point(square.Center().X, square.Min.Y-outer), labelSize, centre, black)

@@ -34,7 +34,7 @@ type page struct{ draw.Canvas }
 
 func newPage(canvas draw.Canvas) *page {
 	p := &page{canvas}
-	p.fill(white, p.Rectangle.Path())
+	p.fill(white, p.Path())
 	p.Canvas = draw.Crop(canvas, margin, -margin, margin, -margin)
 	return p
 }

@@ -80,7 +80,9 @@ func (c *client) dial(channel string, kind zmq4.SocketType) (*zmq4.Conn, error) 
 	for start := time.Now(); ; time.Sleep(250 * time.Microsecond) {
 		conn, err := net.Dial("tcp", c.addresses[channel])
 		if err == nil {
-			conn.SetDeadline(time.Now().Add(timeout))
+			if err := conn.SetDeadline(time.Now().Add(timeout)); err != nil {
+				return nil, err
+			}
 			return zmq4.Open(buffered{conn, bufio.NewReader(conn), bufio.NewWriter(conn)}, null.Security(), kind, nil, false, nil)
 		}
 		if time.Since(start) > timeout {

@@ -24,7 +24,7 @@ type outbox struct {
 	mu      sync.Mutex
 	queue   [][]byte
 	size    int
-	largest int // message since the queue was empty
+	largest int           // message since the queue was empty
 	movedAt time.Time     // when the queue last began or shrank
 	moved   chan struct{} // closed when it next shrinks; nil if nobody waits
 }

@@ -98,7 +98,9 @@ func (p *Peer) handshake(link *link) (conn *zmq4.Conn, err error) {
 			err = fmt.Errorf("malformed handshake: %v", r)
 		}
 	}()
-	p.conn.SetReadDeadline(time.Now().Add(handshakePatience * p.socket.Patience))
+	if err := p.conn.SetReadDeadline(time.Now().Add(handshakePatience * p.socket.Patience)); err != nil {
+		return nil, err
+	}
 	if conn, err = zmq4.Open(link, null.Security(), p.socket.Type, nil, false, nil); err != nil {
 		return nil, err
 	}

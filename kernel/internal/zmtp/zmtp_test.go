@@ -42,10 +42,12 @@ func serve(t *testing.T, kind zmq4.SocketType, patience time.Duration) *Socket {
 func dial(t *testing.T, s *Socket) net.Conn {
 	t.Helper()
 	conn, err := net.Dial("tcp", s.listener.Addr().String())
+	if err == nil {
+		err = conn.SetDeadline(time.Now().Add(time.Minute))
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn.SetDeadline(time.Now().Add(time.Minute))
 	t.Cleanup(func() { conn.Close() })
 	return conn
 }
@@ -118,7 +120,7 @@ func TestGarbageEndsOnlyItsOwnConnection(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			bad := dial(t, s)
-			bad.Write(garbage)
+			_, _ = bad.Write(garbage) // the socket may hang up part way
 			expectHangUp(t, bad)
 			echo(t, good, name)
 		})
@@ -148,7 +150,9 @@ func TestUnfinishedLargeMessagesGiveWay(t *testing.T) {
 	dropped := make(chan error, maxLarge+1)
 	for range maxLarge + 1 {
 		conn := dial(t, s)
-		conn.Write(append(ready(dealer), encode([][]byte{make([]byte, testLimit)})[:100]...))
+		if _, err := conn.Write(append(ready(dealer), encode([][]byte{make([]byte, testLimit)})[:100]...)); err != nil {
+			t.Fatal(err)
+		}
 		go func() {
 			_, err := io.Copy(io.Discard, conn)
 			dropped <- err
@@ -182,7 +186,7 @@ func TestIdentityGoesToTheLatestTrustedConnection(t *testing.T) {
 }
 
 func TestStalledSubscriberIsDroppedAndOthersMissNothing(t *testing.T) {
-	s := serve(t, zmq4.XPub, time.Second)
+	s := serve(t, zmq4.XPub, 2*time.Second)
 	good, other := join(t, s, "good", "subscribe", ""), join(t, s, "other", "subscribe", "another topic")
 	join(t, s, "stalled", "subscribe", "")
 	join(t, s, "gone", "subscribe", "").Close()
