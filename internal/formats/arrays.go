@@ -143,6 +143,14 @@ func (r *reader) readArray(ctx context.Context, a *array.Array, others []*array.
 	}
 	switch form {
 	case edgeList:
+		if w := array.Find(others, "weights", "weight", "edge_weight"); w != nil && len(rows) == 2 && w.Len() == float64(len(rows[0])) {
+			weights, err := w.Floats(ctx)
+			if err != nil {
+				return nil, err
+			}
+			r.note("Weights are from %s.", w.Name)
+			rows = append(rows, weights)
+		}
 		return r.arrayEdges(ctx, rows)
 	case adjacency:
 		entries, err := graphfile.DenseEntries(rows)

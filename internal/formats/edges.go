@@ -77,10 +77,7 @@ func weightColumn(t *table.Table, c edgeColumns) int {
 		}
 		rank := 1
 		if t.Header != nil {
-			words := table.Words(t.Header[column])
-			has := func(these ...string) bool {
-				return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(these, word) })
-			}
+			has := func(words ...string) bool { return table.HasWord(t.Header[column], words...) }
 			switch {
 			case has("weight", "weights"):
 				rank = 3

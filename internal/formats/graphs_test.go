@@ -28,6 +28,7 @@ func TestOrdinaryEdgeLists(t *testing.T) {
 		"title and header":          "The worm, 1986\n\nSOURCE,Target,WEIGHT\n" + clean,
 		"short header":              "from,to\n" + clean,
 		"two-word title":            "The worm\n" + replace(",", " "),
+		"pandas, spaces":            " source target weight\n0 a b 0.5\n1 b c 2.0\n2 c d 1.25\n3 d a 3.0\n",
 		"unknown header":            "gene,partner,score\n" + clean,
 		"trailing delimiter":        replace("\n", ",\n"),
 		"columns in another order":  "weight,to,from\n0.5,b,a\n2,c,b\n1.25,d,c\n3,a,d\n",
@@ -51,6 +52,8 @@ func TestOrdinaryEdgeLists(t *testing.T) {
 		"3: V1>V2 V2>V4 V4>V1":       "V1,V2\nV2,V4\nV4,V1\n",
 		"4: n1>n2 n3>n4":             "n1 n2\nn3 n4\n",
 		"3: 007>7 7>8 8>007":         "007 7\n7 8\n8 007\n",
+		"3: AVA>AVB AVB>RIM":         "u,v\nAVA,AVB\nAVB,RIM\n",
+		"4: a>b c>d":                 "a,b\nc,d\n",
 		"3: NA>b b>c":                "NA b\nb c\n",
 		"3: 17>V1 3a>17 V1>3a":       "17 V1\nV1 3a\n3a 17\n",
 		"3: a>b:1 b>c:2 c>a:3":       "a b\nb c 2\nc a 3\n",
@@ -93,14 +96,16 @@ func TestLongEdgeList(t *testing.T) {
 
 func TestOrdinaryMatrices(t *testing.T) {
 	wantSame(t, Options{}, "4: 0-1:2 1-2:3 2-3:4", map[string]string{
-		"symmetric":       "0,2,0,0\n2,0,3,0\n0,3,0,4\n0,0,4,0\n",
-		"upper triangle":  "0 2 0 0\n0 0 3 0\n0 0 0 4\n0 0 0 0\n",
-		"blank triangle":  "0,2,0,0\n,0,3,0\n,,0,4\n,,,0\n",
-		"NaN diagonal":    "nan,2,0,0\n2,nan,3,0\n0,3,nan,4\n0,0,4,nan\n",
-		"pandas":          ",0,1,2,3\n0,0,2,0,0\n1,2,0,3,0\n2,0,3,0,4\n3,0,0,4,0\n",
-		"pandas no index": "0,1,2,3\n0,2,0,0\n2,0,3,0\n0,3,0,4\n0,0,4,0\n",
-		"Matrix Market":   "%%MatrixMarket matrix coordinate real symmetric\n% c\n4 4 3\n2 1 2\n3 2 3\n4 3 4\n",
-		"dense market":    "%%MatrixMarket matrix array real symmetric\n4 4\n0\n2\n0\n0\n0\n3\n0\n0\n4\n0\n",
+		"symmetric":        "0,2,0,0\n2,0,3,0\n0,3,0,4\n0,0,4,0\n",
+		"aligned like EDF": "0       2       0       0" + strings.Repeat(" ", 300) + "\n2 0 3 0\n0 3 0 4\n0 0 4 0\n",
+		"counted rows":     "0,0,2,0,0\n1,2,0,3,0\n2,0,3,0,4\n3,0,0,4,0\n",
+		"upper triangle":   "0 2 0 0\n0 0 3 0\n0 0 0 4\n0 0 0 0\n",
+		"blank triangle":   "0,2,0,0\n,0,3,0\n,,0,4\n,,,0\n",
+		"NaN diagonal":     "nan,2,0,0\n2,nan,3,0\n0,3,nan,4\n0,0,4,nan\n",
+		"pandas":           ",0,1,2,3\n0,0,2,0,0\n1,2,0,3,0\n2,0,3,0,4\n3,0,0,4,0\n",
+		"pandas no index":  "0,1,2,3\n0,2,0,0\n2,0,3,0\n0,3,0,4\n0,0,4,0\n",
+		"Matrix Market":    "%%MatrixMarket matrix coordinate real symmetric\n% c\n4 4 3\n2 1 2\n3 2 3\n4 3 4\n",
+		"dense market":     "%%MatrixMarket matrix array real symmetric\n4 4\n0\n2\n0\n0\n0\n3\n0\n0\n4\n0\n",
 	})
 	wantSame(t, Options{}, "4: 1-0:2 2-1:3 3-2:4", map[string]string{
 		"ragged": "0\n2 0\n0 3 0\n0 0 4 0\n",

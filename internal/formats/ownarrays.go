@@ -33,9 +33,8 @@ func writeArrays(w io.Writer, g *metrics.Graph, t *metrics.Traces) error {
 		}
 	}
 	if t != nil {
-		n := t.Samples()
 		archive.Texts("trace_facts", []string{traceFacts(t).String()})
-		archive.Floats("traces", func(i int) float64 { return t.Channels[i/n][i%n] }, n, len(t.Channels))
+		archive.Floats("traces", samplesOf(t), t.Samples(), len(t.Channels))
 		archive.Texts("channels", channelNames(t.Names, len(t.Channels)), len(t.Channels))
 		archive.Floats("rate", func(int) float64 { return t.Rate })
 	}

@@ -44,7 +44,7 @@ func (r *reader) formOfTable(t *table.Table, labels int) (form, error) {
 		return r.formOf(g)
 	}
 	first := indexColumns(t)
-	_, _, namedEnds := table.Ends(t.Header)
+	_, _, namedEnds := table.NamedEnds(t.Header)
 	named := func(c int) bool { return c < t.Width && !t.Numeric(c) && !holdsTimes(t, c) }
 	_, declared := declaredDirection(t)
 	switch {
@@ -67,7 +67,12 @@ func (r *reader) formOfTable(t *table.Table, labels int) (form, error) {
 
 // labelColumns returns 1 if the first column names the rows, and otherwise 0.
 func labelColumns(t *table.Table) int {
-	if t.Width > 1 && (indexColumns(t) == 1 || !t.Numeric(0) || sharesLabels(t)) {
+	first := make([]string, len(t.Sample))
+	for i, row := range t.Sample {
+		first[i] = row[0]
+	}
+	counted := t.Rows > 3 && t.Rows == t.Width-1 && table.IsCounting(first)
+	if t.Width > 1 && (indexColumns(t) == 1 || !t.Numeric(0) || counted || sharesLabels(t)) {
 		return 1
 	}
 	return 0

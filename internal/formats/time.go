@@ -54,8 +54,9 @@ func timeColumn(names []string) int {
 
 func isIndexName(name string) bool {
 	words := table.Words(name)
-	return name == "#" || len(words) > 0 && len(words) <= 2 && slices.Contains(
-		[]string{"index", "idx", "unnamed", "sample", "samples", "step", "frame", "row", "epoch", "iteration", "n", "i", "id", "no"}, words[0])
+	return name == "#" || len(words) > 0 && name != "0" && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains([]string{"index", "idx", "unnamed", "0", "sample", "step", "frame", "row", "epoch", "iteration", "n", "i", "id", "no", "number"}, word)
+	})
 }
 
 // takeTime removes the series that count samples or tell the time, and sets the rate.
@@ -82,12 +83,12 @@ func (r *reader) takeTime(s *series, t *metrics.Traces) error {
 }
 
 // isIndex reports whether a series counts in whole numbers. One that is named
-// as an index may skip some.
+// as an index may skip some, or start again if its name is more than a letter or two.
 func isIndex(name string, values []float64) bool {
 	if name != "" && !isIndexName(name) || slices.ContainsFunc(values, func(value float64) bool { return !isID(math.Abs(value)) }) {
 		return false
 	}
-	return isRamp(values) || name != "" && slices.IsSorted(values) && values[0] < values[len(values)-1]
+	return isRamp(values) || len(name) > 3 || name != "" && slices.IsSorted(values) && values[0] < values[len(values)-1]
 }
 
 // isRamp reports whether values rise in even steps, and for too long to be by chance.
@@ -173,7 +174,7 @@ func simplestRate(times []float64, step, perSecond float64) float64 {
 // clockTime returns the seconds of a date and time or of a time of day, or NaN.
 func clockTime(cell string) (seconds float64, ok bool) {
 	if strings.Contains(cell, ":") {
-		cell = strings.Replace(strings.Trim(cell, "'[]"), "T", " ", 1)
+		cell = strings.Replace(strings.TrimPrefix(strings.Trim(cell, "'[]"), "0 days "), "T", " ", 1)
 		for _, layout := range []string{time.DateTime, time.DateTime + "Z07:00", time.DateTime + "Z0700", "2006/01/02 15:04:05", time.TimeOnly, "4:05"} {
 			if t, err := time.Parse(layout, cell); err == nil {
 				if t.Year() == 0 {

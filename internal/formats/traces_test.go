@@ -42,6 +42,7 @@ func TestOrdinaryTraces(t *testing.T) {
 	})
 	wantSame(t, Options{}, "250 Hz ch1[1.5 0.25 -3 2] ch2[-2 4 1200.5 0]", map[string]string{"unnamed time": timed})
 	wantSame(t, Options{}, "0 Hz ch1[1.5 -0.05 3]", map[string]string{"decimal commas": "1,5\n-0,05\n3,0\n", "one row": "1.5 -0.05 3\n"})
+	wantSame(t, wantTraces, "0 Hz cell1[3 0 5] cell2[1 2 0]", map[string]string{"spike counts": "cell1,cell2\n3,1\n0,2\n5,0\n"})
 	wantSame(t, Options{Channels: "rows"}, "0 Hz Fz[1 5 3] Cz[4 2 6]", map[string]string{"rows": "Fz,1,5,3\nCz,4,2,6\n"})
 	wantSame(t, Options{Record: []string{"cz"}}, "0 Hz Cz[2 4 6]", map[string]string{"a gap elsewhere": "Fz,Cz\n1.5,2\n,4\n5,6\n"})
 	wantSame(t, Options{Rate: 5}, "0 Hz x[1 2 3 4]", map[string]string{"uneven": "time,x\n0,1\n1,2\n2,3\n9,4\n"})

@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"bionic/internal/atomicfile"
+	"bionic/internal/formats/npy"
 	"bionic/internal/formats/table"
 	"bionic/internal/refuse"
 	"bionic/metrics"
@@ -30,15 +31,18 @@ func WriteGraph(path string, g *metrics.Graph) error {
 }
 
 // WriteTraces writes traces in the format that the extension names: .csv, .tsv
-// or .npz. A further .gz compresses it. [Read] gives the same traces back.
+// or .npz, from which [Read] gives the same traces back, or .npy, which holds
+// only the samples. A further .gz compresses it.
 func WriteTraces(path string, t *metrics.Traces) error {
 	switch ext, _ := extension(path); ext {
 	case ".npz":
 		return WriteBoth(path, nil, t)
+	case ".npy":
+		return write(path, func(w io.Writer) error { return npy.Write(w, samplesOf(t), t.Samples(), len(t.Channels)) })
 	case ".csv", ".tsv":
 		return write(path, func(w io.Writer) error { return writeTable(w, t, delimiterOf(ext)) })
 	}
-	return refuse.Input("%s: traces are written as .csv, .tsv or .npz; end the name with one of those", path)
+	return refuse.Input("%s: traces are written as .csv, .tsv, .npz or .npy; end the name with one of those", path)
 }
 
 // WriteBoth writes a graph and traces to one .npz file. Either may be nil.
@@ -47,6 +51,12 @@ func WriteBoth(path string, g *metrics.Graph, t *metrics.Traces) error {
 		return refuse.Input("%s: only .npz holds both a graph and traces; end the name with .npz", path)
 	}
 	return write(path, func(w io.Writer) error { return writeArrays(w, g, t) })
+}
+
+// samplesOf numbers the samples one channel after another.
+func samplesOf(t *metrics.Traces) func(i int) float64 {
+	n := t.Samples()
+	return func(i int) float64 { return t.Channels[i/n][i%n] }
 }
 
 func delimiterOf(extension string) byte {

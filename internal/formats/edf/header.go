@@ -13,8 +13,14 @@ import (
 
 // Is reports whether a file's start is that of EDF or BDF.
 func Is(start []byte) bool {
-	return len(start) >= 256 && (string(start[:8]) == "\xffBIOSEMI" ||
-		string(start[:8]) == "0       " && !strings.Contains(string(start[:256]), "\n"))
+	if len(start) < 256 {
+		return false
+	}
+	// A table of aligned numbers can begin with the version too, but has no date, dd.mm.yy, nor the header's size.
+	var f fields
+	dated := start[170] == start[173] && strings.IndexByte(".:/-", start[170]) >= 0
+	sized := f.number("", start[184:192]) == 256*(1+f.number("", start[252:256]))
+	return string(start[:8]) == "\xffBIOSEMI" || string(start[:8]) == "0       " && (dated || sized)
 }
 
 type header struct {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +31,7 @@ func (a *Archive) Close() error {
 
 // Floats adds an array of float64 in Fortran order; at gives each element by its number.
 func (a *Archive) Floats(name string, at func(i int) float64, shape ...int) {
-	a.add(name, "<f8", shape, func(b []byte, i int) []byte { return binary.LittleEndian.AppendUint64(b, math.Float64bits(at(i))) })
+	a.add(name, "<f8", shape, floats(at))
 }
 
 // Ints adds an array of int64 in Fortran order; at gives each element by its number.
@@ -64,20 +63,34 @@ func (a *Archive) add(name, descr string, shape []int, element func(b []byte, i 
 	if w, a.err = a.zip.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}); a.err != nil {
 		return
 	}
+	a.err = write(w, descr, shape, element)
+}
+
+// Write writes a .npy file of float64 in Fortran order; at gives each element by its number.
+func Write(w io.Writer, at func(i int) float64, shape ...int) error {
+	return write(w, "<f8", shape, floats(at))
+}
+
+func floats(at func(i int) float64) func(b []byte, i int) []byte {
+	return func(b []byte, i int) []byte { return binary.LittleEndian.AppendUint64(b, math.Float64bits(at(i))) }
+}
+
+func write(w io.Writer, descr string, shape []int, element func(b []byte, i int) []byte) error {
 	n := 1
 	for _, size := range shape {
 		n *= size
 	}
-	b := slices.Grow(header(descr, shape), min(8*n, 1<<16))
-	for i := 0; i < n && a.err == nil; i++ {
+	b := header(descr, shape)
+	for i := range n {
 		if b = element(b, i); len(b) >= 1<<16 {
-			_, a.err = w.Write(b)
+			if _, err := w.Write(b); err != nil {
+				return err
+			}
 			b = b[:0]
 		}
 	}
-	if a.err == nil {
-		_, a.err = w.Write(b)
-	}
+	_, err := w.Write(b)
+	return err
 }
 
 // header returns the start of a version 1.0 file, padded to a multiple of 64 bytes.

@@ -16,12 +16,14 @@ func (t *Table) findData(lines []line) (header, first int) {
 			return i, i + 1
 		}
 	}
-	if _, _, named := Ends(lines[0].cells); len(lines) == 1 && (named || width > 2 && !slices.ContainsFunc(lines[0].cells, t.IsNumber)) {
+	if _, _, named := NamedEnds(lines[0].cells); len(lines) == 1 && (named || width > 2 && !slices.ContainsFunc(lines[0].cells, t.IsNumber)) {
 		return 0, 1
 	}
 	first, numeric := t.firstRow(lines, width)
 	switch {
 	case first+1 < len(lines) && t.countsColumns(lines[first].cells, lines[first+1:]):
+		return first, first + 1
+	case !numeric && first+1 < len(lines) && standsApart(lines[first].cells, lines[first+1:]):
 		return first, first + 1
 	case first == 0 || !numeric:
 		return -1, first
@@ -53,24 +55,19 @@ func usualFilled(data []line) int {
 
 // lacksCorner reports whether a header has no name for a first column of row
 // names, as R writes it. In a narrow table that could be a title, unless it is
-// quoted or names the rows.
+// quoted or indented, or the rows are counted or named after it.
 func (t *Table) lacksCorner(header line, data []line) bool {
 	n := len(header.cells)
 	if n == 0 || usualWidth(data) != n+1 || usualFilled(data) <= n {
 		return false
 	}
-	rowNames := map[string]bool{}
-	for _, l := range data {
-		rowNames[strings.Join(l.cells[:min(1, len(l.cells))], "")] = true
+	rowNames := make([]string, len(data))
+	for i, l := range data {
+		rowNames[i] = strings.Join(l.cells[:min(1, len(l.cells))], "")
 	}
-	return len(rowNames) == len(data) && (n > 3 || header.text[0] == '"' || len(data) == n && data[0].cells[0] == header.cells[0])
-}
-
-// recurs reports whether any of the names is also a cell of the lines.
-func recurs(names []string, lines []line) bool {
-	return slices.ContainsFunc(lines, func(l line) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(l.cells, name) })
-	})
+	believed := n > 3 || header.text[0] == '"' || header.text[0] == ' ' || n == 3 && IsCounting(rowNames) || slices.Equal(rowNames, header.cells)
+	slices.Sort(rowNames)
+	return believed && len(slices.Compact(rowNames)) == len(data)
 }
 
 // firstRow finds the first line that looks like those further down: it has
@@ -155,7 +152,7 @@ func (t *Table) countsColumns(cells []string, below []line) bool {
 	if indexed {
 		cells = cells[1:]
 	}
-	if !IsCounting(cells) || cells[0] != "0" {
+	if !IsCounting(cells) || cells[0] != "0" && (cells[0] != "1" || indexed) {
 		return false
 	}
 	if indexed || len(cells) > 3 && len(below) != len(cells)-1 {

@@ -13,40 +13,87 @@ func namesEnds(cells []string, below []line) bool {
 	if !ok || len(cells) > len(below[len(below)-1].cells)+1 || len(cells) < len(below[0].cells)-1 {
 		return false
 	}
-	stem := cells[from][:len(cells[from])-1]
-	return !recurs([]string{cells[from], cells[to]}, below) && !slices.ContainsFunc(below, func(l line) bool {
-		return from < len(l.cells) && len(stem) > 0 && strings.HasPrefix(cells[to], stem) && strings.HasPrefix(l.cells[from], stem)
+	return !recurs([]string{cells[from], cells[to]}, below) && !sharesStem(cells[from], cells[to], below)
+}
+
+// standsApart reports whether the first row of a table without numbers is a
+// header all the same: its names are nowhere else, and are either a usual pair
+// or of another make than the rest.
+func standsApart(cells []string, below []line) bool {
+	if len(cells) < 2 || recurs(cells[:2], below) {
+		return false
+	}
+	unlike := func(test func(name string) bool) bool {
+		return !test(cells[0]) && !test(cells[1]) && !slices.ContainsFunc(below, func(l line) bool {
+			return len(l.cells) < 2 || !test(l.cells[0]) || !test(l.cells[1])
+		})
+	}
+	pair := strings.ToLower(cells[0] + " " + cells[1])
+	return isNumberedPair(cells[0], cells[1]) && !sharesStem(cells[0], cells[1], below) ||
+		slices.Contains([]string{"head tail", "tail head", "left right", "start end", "first second"}, pair) ||
+		slices.Contains([]string{"a b", "i j", "u v", "x y"}, pair) && unlike(func(name string) bool { return len(name) > 1 }) ||
+		len(below) >= 10 && (unlike(func(name string) bool { return strings.ContainsFunc(name, unicode.IsDigit) }) ||
+			unlike(func(name string) bool { return !strings.ContainsFunc(name, unicode.IsLower) }))
+}
+
+// recurs reports whether any of the names is also a cell of the lines.
+func recurs(names []string, lines []line) bool {
+	return slices.ContainsFunc(lines, func(l line) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(l.cells, name) })
 	})
 }
 
-// Ends finds the columns that a header names as the two ends of an edge.
+// sharesStem reports whether names such as n1 and n2 are of a kind with most rows, such as "n3 n4".
+func sharesStem(a, b string, lines []line) bool {
+	stem, kin := a[:len(a)-1], 0
+	for _, l := range lines {
+		if slices.ContainsFunc(l.cells, func(cell string) bool { return strings.HasPrefix(cell, stem) }) {
+			kin++
+		}
+	}
+	return stem != "" && strings.HasPrefix(b, stem) && 4*kin > 3*len(lines)
+}
+
+// Ends finds the columns that a header names as the two ends of an edge: those
+// of [NamedEnds], or a pair such as node1 and node2.
 func Ends(header []string) (from, to int, ok bool) {
-	if len(header) > 30 {
-		return 0, 0, false
-	}
-	named := func(words ...string) int {
-		return slices.IndexFunc(header, func(name string) bool {
-			return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
-		})
-	}
-	from = named("source", "src", "from", "pre", "presynaptic", "origin", "sender", "sending", "parent")
-	to = named("target", "tgt", "dst", "dest", "destination", "to", "post", "postsynaptic", "receiver", "receiving", "child")
-	if from >= 0 && to >= 0 && from != to {
+	if from, to, ok = NamedEnds(header); ok {
 		return from, to, true
 	}
+	nodes := []string{"node", "vertex", "id", "neuron", "cell", "region", "area", "roi", "gene", "protein", "name"}
 	for from = range min(len(header)-1, 2) {
-		a, b := Words(header[from]), Words(header[from+1])
-		if len(a) > 1 && len(a) == len(b) && a[0] == b[0] && isNodeWord(a[0]) &&
-			slices.Contains([]string{"01", "12", "ab", "ij", "uv", "xy"}, a[len(a)-1]+b[len(b)-1]) &&
-			(from+2 == len(header) || !strings.HasPrefix(strings.ToLower(header[from+2]), a[0])) {
+		if isNumberedPair(header[from], header[from+1]) && slices.Contains(nodes, Words(header[from])[0]) && len(header) <= maxEdgeColumns {
 			return from, from + 1, true
 		}
 	}
 	return 0, 0, false
 }
 
-func isNodeWord(word string) bool {
-	return slices.Contains([]string{"node", "vertex", "id", "neuron", "cell", "region", "area", "roi", "gene", "protein", "name", "v", "x", "var", "column"}, word)
+// maxEdgeColumns is the width beyond which names such as "pre" are those of nodes or channels.
+const maxEdgeColumns = 30
+
+// NamedEnds finds the columns whose names, such as source and target, leave no doubt of an edge list.
+func NamedEnds(header []string) (from, to int, ok bool) {
+	if len(header) > maxEdgeColumns {
+		return 0, 0, false
+	}
+	named := func(words ...string) int {
+		return slices.IndexFunc(header, func(name string) bool { return HasWord(name, words...) })
+	}
+	from = named("source", "src", "from", "pre", "presynaptic", "origin", "sender", "sending", "parent")
+	to = named("target", "tgt", "dst", "dest", "destination", "sink", "to", "post", "postsynaptic", "receiver", "receiving", "child")
+	return from, to, from >= 0 && to >= 0 && from != to
+}
+
+func isNumberedPair(first, second string) bool {
+	a, b := Words(first), Words(second)
+	return len(a) > 1 && len(a) == len(b) && a[0] == b[0] &&
+		slices.Contains([]string{"01", "12", "ab", "ij", "uv", "xy"}, a[len(a)-1]+b[len(b)-1])
+}
+
+// HasWord reports whether one of a name's [Words] is among words.
+func HasWord(name string, words ...string) bool {
+	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // Words splits a name into lower-case words and numbers: "FromNodeId" is from, node, id.
