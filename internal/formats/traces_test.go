@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 var wantTraces = Options{Want: Traces}
@@ -78,4 +80,34 @@ func TestArrays(t *testing.T) {
 		"half floats": npyFile("<f2", "1, 3, 1", "\x00\x3c\x00\xc0\x00\x42"),
 		"MATLAB":      matHeader + matMatrix(6, 1, 3, "x", matElement(1, "\x01\xfe\x03")),
 	})
+}
+
+func TestDiscontinuousEDF(t *testing.T) {
+	recording := func(secondOnset string) string {
+		header := strings.Replace(edfFile(2, 0, 1, 4), "B               ", "EDF Annotations ", 1)
+		return header[:192] + "EDF+D" + header[197:] + "\x02\x00+0.0\x14\x14\x00\x00" + "\x04\x00" + secondOnset + "\x14\x14\x00\x00"
+	}
+	wantSame(t, Options{}, "1 Hz A[1 2]", map[string]string{"no pause": recording("+1.0")})
+	_, err := readContent(t, recording("+7.5"), Options{})
+	wantRefusal(t, err, "stops at 1 s and goes on at 7.5 s")
+}
+
+func TestSheets(t *testing.T) {
+	book := excelize.NewFile()
+	fill := func(sheet string, rows ...[]any) string {
+		must(book.NewSheet(sheet))
+		for i, row := range rows {
+			if err := book.SetSheetRow(sheet, fmt.Sprint("B", i+2), &row); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return must(book.WriteToBuffer()).String()
+	}
+	fill("Read me", []any{"Recorded in 2024"})
+	rest := fill("Rest", []any{"Resting"}, []any{"time", "left\neye"}, []any{0, 1.5}, []any{0.5, -2}, []any{1, 3})
+	wantSame(t, Options{}, "2 Hz left eye[1.5 -2 3]", map[string]string{"one table": rest})
+	both := fill("Task", []any{7.5}, []any{8}, []any{6})
+	wantSame(t, Options{Variable: "task"}, "0 Hz ch1[7.5 8 6]", map[string]string{"a named sheet": both})
+	_, err := readContent(t, both, Options{})
+	wantRefusal(t, err, "Rest, Task", "--variable")
 }

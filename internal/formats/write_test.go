@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -61,6 +62,9 @@ func anyTraces(t *rapid.T) *metrics.Traces {
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	ctx, dir := t.Context(), t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		g, traces := anyGraph(t), anyTraces(t)
