@@ -73,6 +73,13 @@ var (
 	allForms = []Form{{}, directed, weighted, {Directed: true, Weighted: true}}
 )
 
+// slow skips a test that takes seconds under the race detector.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 func must[T any](value T, err error) T {

@@ -50,6 +50,7 @@ func TestAWeightIsAStrength(t *testing.T) {
 
 // Dijkstra's search on equal weights shares no code with the searches by bits.
 func TestEverySearchAgreesWithDijkstra(t *testing.T) {
+	slow(t)
 	rng := seeded(1)
 	blocks := generate.Layered(700, 12, 700, 9, 700)
 	for i := range int32(300) {
@@ -76,6 +77,7 @@ func TestEverySearchAgreesWithDijkstra(t *testing.T) {
 }
 
 func TestGatesAgreeWithTheNarrowSearch(t *testing.T) {
+	slow(t)
 	rng := seeded(1)
 	s := simple(beside(generate.Star(700), generate.WattsStrogatz(9000, 4, 0.0003, rng), generate.Tree(3000, 1))).plannedSearch()
 	gated := 0
@@ -107,6 +109,7 @@ func TestBundlesShrinkDenseBlocks(t *testing.T) {
 }
 
 func TestSampledPathsCoverTheExactLength(t *testing.T) {
+	slow(t)
 	v := simple(generate.WattsStrogatz(1000, 4, 0.05, seeded(1)))
 	exact, covered := must(must(v.Paths(t.Context())).Length()), 0
 	for seed := range uint64(40) {

@@ -17,6 +17,7 @@ func smallWorld(t *testing.T, g *metrics.Graph, o Options) *SmallWorld {
 // The expected values come from a separate prototype. They are sampled, so they
 // hold to 5% or 0.03, and to 15% where the graph is itself a draw.
 func TestIndices(t *testing.T) {
+	slow(t)
 	for name, c := range map[string]struct {
 		g                           *metrics.Graph
 		nulls                       int
@@ -46,6 +47,7 @@ func TestIndices(t *testing.T) {
 }
 
 func TestIntervalsCoverTheValueFromManyNulls(t *testing.T) {
+	slow(t)
 	want, covered := must(smallWorld(t, karate(), Options{Nulls: 1000, Seed: 100}).Sigma()).Value, 0
 	for seed := range uint64(40) {
 		if e := must(smallWorld(t, karate(), Options{Nulls: 20, Seed: seed}).Sigma()); e.Low <= want && want <= e.High && e.High < 1.3*e.Low {
