@@ -18,7 +18,7 @@ const (
 	maxIntBits = 1 << 21
 )
 
-// guardedBuiltins stand in for the Starlark builtins and operators that could,
+// guardedBuiltins stand in for the Starlark builtins that could,
 // in one step, take all memory or outlast an interrupt.
 func (s *Scope) guardedBuiltins() []*Func {
 	return []*Func{
@@ -27,12 +27,31 @@ func (s *Scope) guardedBuiltins() []*Func {
 		{Signature: "str(value)", Doc: "The value as text.", Run: textual(starlark.Universe["str"])},
 		{Signature: "repr(value)", Doc: "The value as it would be typed.", Run: textual(starlark.Universe["repr"])},
 		{Signature: "fail(*values)", Doc: "Stop the cell with an error that says the values.", Run: textual(starlark.Universe["fail"])},
-		{Signature: receiverName, Run: guardReceiver},
 		{Signature: loopRangeName, Run: loopRange},
-		{Signature: factorName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.STAR}, nil }},
-		{Signature: modulusName, Run: func(c *Call) (starlark.Value, error) { return operand{c.Args[0], syntax.PERCENT}, nil }},
 	}
 }
+
+// wrappers are what [rewrite] puts around operands.
+func wrappers() starlark.StringDict {
+	return starlark.StringDict{
+		receiverName: &wrapper{wrap: guardReceiver},
+		modulusName:  &wrapper{wrap: func(v starlark.Value) starlark.Value { return operand{v, syntax.PERCENT} }},
+		factorName: &wrapper{wrap: func(v starlark.Value) starlark.Value {
+			if _, harmless := v.(starlark.Float); harmless {
+				return v
+			}
+			return operand{v, syntax.STAR}
+		}},
+	}
+}
+
+// wrapper is a function that is applied by indexing, which costs far less than a call.
+type wrapper struct {
+	starlark.NoneType
+	wrap func(starlark.Value) starlark.Value
+}
+
+func (w *wrapper) Get(v starlark.Value) (starlark.Value, bool, error) { return w.wrap(v), true, nil }
 
 // textual guards a function that writes its arguments out.
 func textual(f starlark.Value) func(*Call) (starlark.Value, error) {
@@ -109,9 +128,10 @@ func sorted(c *Call) (starlark.Value, error) {
 		return nil, err
 	}
 	type keyed struct{ key, item starlark.Value }
-	var pairs []keyed
+	ctx, pairs := c.Context(), make([]keyed, 0, max(starlark.Len(items), 0))
 	var err error
 	for item := range starlark.Elements(items) {
+		abortIfDone(ctx)
 		pair := keyed{item, item}
 		if key != nil {
 			if pair.key, err = starlark.Call(c.Thread, key, starlark.Tuple{item}, nil); err != nil {
@@ -120,7 +140,7 @@ func sorted(c *Call) (starlark.Value, error) {
 		}
 		pairs = append(pairs, pair)
 	}
-	ctx, before := c.Context(), syntax.LT
+	before := syntax.LT
 	if reverse {
 		before = syntax.GT
 	}

@@ -108,9 +108,10 @@ func guardOperand(op syntax.Token, right syntax.Expr) (syntax.Token, syntax.Expr
 	return op, wrap(wrapper, right)
 }
 
-func wrap(function string, x syntax.Expr) syntax.Expr {
+// wrap applies one of [wrappers] to x.
+func wrap(wrapper string, x syntax.Expr) syntax.Expr {
 	start, end := x.Span()
-	return &syntax.CallExpr{Fn: ident(function, x), Lparen: start, Args: []syntax.Expr{x}, Rparen: end}
+	return &syntax.IndexExpr{X: ident(wrapper, x), Lbrack: start, Y: x, Rbrack: end}
 }
 
 // unlimitRange lets "for i in range(n)" take any n, since it stores nothing.

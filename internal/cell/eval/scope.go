@@ -23,8 +23,6 @@ type Scope struct {
 	// names is the builtins overlaid with the variables. Compiled code looks each
 	// free name up in it at each use, so a function sees later assignments.
 	names starlark.StringDict
-	// variables says which of the names the user has set.
-	variables map[string]bool
 	// sources keeps each cell's text by its name, for tracebacks.
 	sources map[string]string
 	heap    heapWatch
@@ -34,11 +32,9 @@ type Scope struct {
 
 // NewScope returns a scope with Starlark's and Python's builtins and the given ones.
 func NewScope(functions []*Func) *Scope {
-	s := &Scope{
-		builtins: maps.Clone(starlark.Universe), names: starlark.StringDict{},
-		variables: map[string]bool{}, sources: map[string]string{},
-	}
+	s := &Scope{builtins: maps.Clone(starlark.Universe), names: starlark.StringDict{}, sources: map[string]string{}}
 	maps.Copy(s.builtins, modules())
+	maps.Copy(s.builtins, wrappers())
 	for _, f := range slices.Concat(pythonBuiltins(), s.guardedBuiltins(), functions) {
 		s.builtins[f.Name()] = f
 	}
@@ -50,27 +46,21 @@ func NewScope(functions []*Func) *Scope {
 // Reset forgets every variable.
 func (s *Scope) Reset() {
 	clear(s.names) // in place, since running code holds the map
-	clear(s.variables)
 	maps.Copy(s.names, s.builtins)
 }
 
 // Set assigns a variable.
-func (s *Scope) Set(name string, value starlark.Value) {
-	s.names[name], s.variables[name] = value, true
-}
+func (s *Scope) Set(name string, value starlark.Value) { s.names[name] = value }
 
 // Get returns a variable or a builtin, or nil.
 func (s *Scope) Get(name string) starlark.Value { return s.names[name] }
-
-// Builtin returns a builtin even if a variable hides it, or nil.
-func (s *Scope) Builtin(name string) starlark.Value { return s.builtins[name] }
 
 // Names returns the sorted names of the variables and builtins.
 func (s *Scope) Names() []string { return slices.DeleteFunc(s.names.Keys(), hidden) }
 
 // Variables returns the sorted names that the user has set.
 func (s *Scope) Variables() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.variables)), hidden)
+	return slices.DeleteFunc(s.Names(), func(name string) bool { return s.names[name] == s.builtins[name] })
 }
 
 func hidden(name string) bool { return strings.HasPrefix(name, "_") }

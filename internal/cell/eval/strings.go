@@ -16,11 +16,11 @@ import (
 var guardedMethods = []string{"format", "join", "replace"}
 
 // guardReceiver wraps a string that is about to have one of [guardedMethods] read.
-func guardReceiver(c *Call) (starlark.Value, error) {
-	if text, ok := c.Args[0].(starlark.String); ok {
-		return receiver{text}, nil
+func guardReceiver(v starlark.Value) starlark.Value {
+	if text, ok := v.(starlark.String); ok {
+		return receiver{text}
 	}
-	return c.Args[0], nil
+	return v
 }
 
 type receiver struct{ text }
