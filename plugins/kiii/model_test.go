@@ -37,7 +37,7 @@ func TestLearningChangesOnlyLateralM1Weights(t *testing.T) {
 		}
 		before, after := weights(false), weights(true)
 		for ends, weight := range after {
-			if weight != before[ends] && !(strings.HasPrefix(ends[0], "M1") && strings.HasPrefix(ends[1], "M1")) {
+			if weight != before[ends] && (!strings.HasPrefix(ends[0], "M1") || !strings.HasPrefix(ends[1], "M1")) {
 				t.Errorf("%s: the weight of %v changed", wiring, ends)
 			}
 		}
