@@ -19,7 +19,8 @@ type net struct {
 }
 
 func newNet(job *layered.Job, perceptron layered.Perceptron) *net {
-	n := &net{Perceptron: perceptron, job: job, cdRate: float32(job.Params.Float("cd_rate")), noise: job.Rand(layered.NoiseStream)}
+	n := &net{Perceptron: perceptron, job: job,
+		cdRate: job.Damping() * float32(job.Params.Float("cd_rate")), noise: job.Rand(layered.NoiseStream)}
 	for below := range n.Top() - 1 {
 		n.rbms = append(n.rbms, newRBM(n.Stack, below, job.Batch))
 	}

@@ -68,9 +68,9 @@ func prepare(ctx context.Context, req *sdk.Request) (*layered.Job, *net, error) 
 		return nil, nil, err
 	}
 	// A step moves the dense layer further the more inputs it has, so one rate would
-	// crawl on small images or overshoot on large ones. The power was found by trial.
+	// crawl on small images or overshoot on large ones. The rule was found by trial.
 	const usualInputs = 16 * 25 * 20
-	job.Rate *= float32(math.Pow(usualInputs/float64(shape.planes[pool2].neurons()), 0.25))
+	job.Rate *= float32(min(4, math.Cbrt(usualInputs/float64(shape.planes[pool2].neurons()))))
 	net, err := newNet(ctx, job, shape)
 	return job, net, err
 }

@@ -12,6 +12,9 @@ import (
 )
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes thousands of forward passes")
+	}
 	for _, size := range [][2]int{{16, 16}, {23, 21}} {
 		job, net, err := prepare(t.Context(), layeredtest.Request(t, Model{}, layeredtest.Data(size[0], size[1], 3, 3), nil))
 		layeredtest.Must(t, err)

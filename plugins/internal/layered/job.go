@@ -69,7 +69,15 @@ func NewJob(req *sdk.Request, outputs int) (*Job, error) {
 	j := &Job{Request: req, Epochs: req.Params.Int("epochs"), Rate: float32(req.Params.Float("learning_rate")),
 		Batch: min(req.Params.Int("batch"), images), outputs: outputs, order: make([]int, images), shuffledFor: -1}
 	j.Batches = (images + j.Batch - 1) / j.Batch
+	j.Rate *= j.Damping()
 	return j, nil
+}
+
+// Damping is the share of a rate that suits the batch: one of very few images
+// gives too noisy a gradient for a full step.
+func (j *Job) Damping() float32 {
+	const steadyBatch = 5
+	return min(1, float32(j.Batch)/steadyBatch)
 }
 
 // Images returns the batch of a training step, which depends only on the step
