@@ -33,7 +33,7 @@ func synchronyCases() (cases []Case) {
 		{"noisy learning curves", learningCurve},
 		{"noisy 10 Hz clocks", noisyClock},
 	} {
-		for _, size := range [][2]int{{2, 400}, {2, 2500}, {16, 1000}, {8, 10000}} {
+		for _, size := range [][2]int{{2, 400}, {2, 2500}, {32, 1000}, {6, 10000}} {
 			input := fmt.Sprintf("independent %s, %d channels of %d samples", unrelated.name, size[0], size[1])
 			cases = append(cases, synchronyCase(input, synchrony.Synchronous, 0, synchrony.Alpha, 200, func(rng *rand.Rand) [][]float64 {
 				channels := make([][]float64, size[0])

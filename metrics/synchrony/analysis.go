@@ -15,7 +15,7 @@ type Analysis struct {
 	// Trim is the samples cut from each end of each trial, and Samples those left.
 	Trim, Samples int
 	// Kept lists the channels that have a phase. The others are Constant, or Quiet:
-	// for most of the time they have under 1% of their peak amplitude in the band.
+	// in the band, they pass 1% of their peak amplitude only briefly.
 	Kept, Constant, Quiet []int
 
 	// Undefined, if set, says why there is no phase to measure. The rest is then unset.

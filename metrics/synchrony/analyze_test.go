@@ -134,6 +134,16 @@ func TestSharedTrendsAreNotSynchrony(t *testing.T) {
 	wantVerdict(t, analyze(t, with(func(o *Options) { o.Unfiltered = true }), x...), Undetermined, "shared trend")
 }
 
+func TestSparseSpikesHaveAPhase(t *testing.T) {
+	rng := parallel.Rand(1, 0)
+	spikes := func() []float64 {
+		return sampled(4*tenSeconds, func(float64) float64 { return oneIf(rng.IntN(200) == 0) })
+	}
+	shared := spikes()
+	wantVerdict(t, analyze(t, Defaults(), shared, shared, shared), Synchronous, "")
+	wantVerdict(t, analyze(t, Defaults(), shared, spikes(), spikes()), NotSynchronous, "")
+}
+
 func TestTooLittleDataSaysHowMuchIsNeeded(t *testing.T) {
 	x := noises(3, tenSeconds, 3, parallel.Rand(1, 0))
 	first := func(n int, o Options) *Analysis { return analyze(t, o, x[0][:n], x[1][:n], x[2][:n]) }
@@ -152,6 +162,10 @@ func TestTooLittleDataSaysHowMuchIsNeeded(t *testing.T) {
 	wantVerdict(t, analyze(t, Defaults(), x[0]), Undetermined, "at least 2 channels")
 	wantVerdict(t, analyze(t, with(func(o *Options) { o.Surrogates = 18 }), x...), Undetermined, "at least 19 surrogates")
 	wantVerdict(t, analyze(t, Defaults(), cosine(10, 0)[:400], cosine(10, 30)[:400]), Undetermined, "and there are 400")
+	for _, y := range x {
+		floats.AddScaled(y, 20, cosine(10, 0))
+	}
+	wantVerdict(t, first(150, Defaults()), Undetermined, "and there are 150")
 }
 
 func TestBandFindsARhythmOnAFallingSpectrum(t *testing.T) {

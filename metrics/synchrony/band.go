@@ -74,7 +74,8 @@ func meanSpectrum(ctx context.Context, series [][]float64, of func(x []float64) 
 // not 0, is the rate of a recording that may carry hum at 50 or 60 Hz.
 func findRhythm(ctx context.Context, series [][]float64, slowest, mains float64) (frequency float64, peaked bool, err error) {
 	n := len(series[0])
-	segment := min(n, numerics.FastLength(n/2))
+	// A short record is taken whole, so that a rhythm of a few cycles still shows.
+	segment := min(n, numerics.FastLength(max(n/2, 800)))
 	s, err := meanSpectrum(ctx, series, func(x []float64) signal.Spectrum { return signal.Welch(signal.Detrend(x), 1, segment) })
 	if err != nil {
 		return 0, false, err

@@ -97,9 +97,9 @@ func (e *extraction) prepare(to, from []float64) {
 	}
 }
 
-// sustained reports whether a filtered series has a signal of its own for most
-// of the time, and for longer than one event can ring. A smooth curve or a step
-// has only that ringing and rounding errors, whose phase any like curve would share.
+// sustained reports whether a filtered series has a signal of its own for longer
+// than a few events can ring. A smooth curve or a step has only that ringing and
+// rounding errors, whose phase any like curve would share.
 func (e *extraction) sustained(re, im []float64) bool {
 	const ringing, rounding = 1e-2, 1e-6
 	peak := 0.0
@@ -112,8 +112,10 @@ func (e *extraction) sustained(re, im []float64) bool {
 	for t := range re {
 		above += oneIf(power(complex(re[t], im[t])) > floor)
 	}
-	n := float64(len(re))
-	return above > min(max(0.5*n, 2.5*float64(e.settling)), 0.9*n)
+	// One event rings for two settling times. Ask for five of them or half of the
+	// record, whichever is less, but always for more than one.
+	n, event := float64(len(re)), 2*float64(e.settling)
+	return above > min(max(min(5*event, 0.5*n), 1.25*event), 0.9*n)
 }
 
 func (e *extraction) store(row, trial int, re, im []float64) {

@@ -43,6 +43,9 @@ func (j *job) useBand(band Band) (err error) {
 	return nil
 }
 
+// settlingCycles is a little more than the filter of an automatic band takes to settle.
+const settlingCycles = 10
+
 // artefactHertz is the frequency below which a recording of voltage is mostly
 // drift, eye movement and the shape of the amplifier's filter.
 const artefactHertz = 4
@@ -51,8 +54,7 @@ func (j *job) findBand(ctx context.Context) (err error) {
 	if j.Unfiltered || j.filter != nil {
 		return nil
 	}
-	// An automatic band settles in about 8 cycles at each end.
-	cycles, mains := 20+j.cyclesNeeded(), 0.0
+	cycles, mains := 2*settlingCycles+j.cyclesNeeded(), 0.0
 	if j.Trim != AutoTrim {
 		cycles = max(4, j.cyclesNeeded()/(1-2*j.Trim))
 	}
@@ -122,8 +124,8 @@ func (j *job) findPhases(ctx context.Context) error {
 		}
 	}
 	if a.Kept = kept; len(kept) < 2 {
-		return metrics.Undefinedf("no oscillation to take a phase from: %d of %d channels have only a trend or a brief event in the band %s",
-			len(a.Quiet), channels, j.bandText())
+		return metrics.Undefinedf("no oscillation to take a phase from: %d of %d channels have only a trend or a brief event in the band %s, and a slower rhythm needs about %d cycles",
+			len(a.Quiet), channels, j.bandText(), 2*settlingCycles+leastCycles)
 	}
 	if j.unit.keep(oscillates); j.full != nil {
 		j.full.keep(oscillates)

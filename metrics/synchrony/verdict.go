@@ -38,7 +38,7 @@ func judge(plv *Estimate, overTrials bool, slow float64) (Verdict, string) {
 	excess := plv.Mean - chance
 	numbers := fmt.Sprintf("the mean PLV is %.3f against %.3f on surrogates (p = %.2g)", plv.Mean, chance, t.P)
 	// A steady rhythm keeps most of its PLV in any surrogate, so its excess is small however tight the locking.
-	steady := t.Blocks > 0 && plv.Mean >= steadyPair
+	steady := t.Blocks > 0 && plv.Mean >= lockedPLV
 	passes := t.P <= Alpha && (excess >= leastExcess || steady)
 	switch {
 	case slow > 0.5 || passes && slow > max(excess, 0.02):

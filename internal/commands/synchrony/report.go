@@ -140,7 +140,7 @@ func (r report) noteInput() {
 		r.Notef("constant channels have no phase, and are left out: %s", r.list(a.Constant))
 	}
 	if len(a.Quiet) > 0 {
-		r.Notef("channels that mostly have under 1%% of their peak amplitude in the band are left out: %s", r.list(a.Quiet))
+		r.Notef("channels with only a trend or a brief event in the band are left out: %s", r.list(a.Quiet))
 	}
 	switch {
 	case o.KeepOffset:
