@@ -55,7 +55,7 @@ func near(t *testing.T, what string, got, want, share float64) {
 
 func between[N int | float64](t *testing.T, what string, got, low, high N) {
 	t.Helper()
-	if !(low <= got && got <= high) {
+	if inside := low <= got && got <= high; !inside {
 		t.Errorf("%s is %v, want %v to %v", what, got, low, high)
 	}
 }

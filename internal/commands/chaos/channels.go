@@ -62,6 +62,12 @@ func ofTraces(ctx context.Context, call *command.Call, o chaos.Options) (*result
 	r.Figures = seriesFigures(typical, c, traces.Unit)
 	noteClock(r, traces.Clock)
 	noteUnused(r, call, "only Benettin's method gives a spectrum", "spectrum")
+	if o.Method == chaos.Wolf {
+		noteUnused(r, call, "Wolf's method fits no curve", "steps", "fit")
+	}
+	if call.Paper() {
+		noteUnused(r, call, "the paper embeds by C-C and has no surrogates", "embedding", "surrogates")
+	}
 	if len(channels) > 1 || call.Paper() {
 		r.Tables = append(r.Tables, channelTable(channels, c))
 	}
