@@ -79,6 +79,7 @@ func (Model) Run(ctx context.Context, req *sdk.Request, rec *sdk.Recorder) error
 	}
 	for t := -settleSamples; t < 0 && ctx.Err() == nil; t++ {
 		n.step(t)
+		rec.Progress("settling", settleSamples+t+1, settleSamples)
 	}
 	rec.Begin(chosen, sdk.Seconds, 1000)
 	values, samples, spikes := make([]float64, len(chosen)), cmp.Or(req.Samples, usualSamples), 0

@@ -27,7 +27,7 @@ func (Model) Describe() sdk.Description {
 		Name: "reservoir", Version: "1",
 		Summary: "an echo-state network, whose gain takes it from order to chaos",
 		Params: []sdk.Param{
-			{Name: "neurons", Default: 500, Min: 2, Max: 1e7, Help: "size of the reservoir"},
+			{Name: "neurons", Default: 500, Min: 2, Max: 200_000, Help: "size of the reservoir"},
 			{Name: "degree", Default: 20, Min: 1, Max: math.Inf(1), Help: "links into each neuron; at most neurons-1 are made"},
 			{Name: "gain", Default: 1.5, Min: 0.01, Max: 100, Help: "spectral radius of the weights"},
 			{Name: "wiring", Default: "random", Choices: []string{"random", "small-world", "ring"},
