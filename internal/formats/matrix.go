@@ -136,8 +136,9 @@ func (r *reader) matchLabels(entries []metrics.Edge, rows, columns []string) ([]
 		r.note("The columns were in another order than the rows, and were matched to them by label.")
 		return rows, nil
 	}
+	counted := table.IsCounting(rows) && table.IsCounting(columns)
 	for i, name := range columns {
-		if _, shared := at[name]; shared && rows[i] != name && !(table.IsCounting(rows) && table.IsCounting(columns)) {
+		if _, shared := at[name]; shared && rows[i] != name && !counted {
 			return nil, errors.New("the rows and columns of the matrix have different labels" + unmatched(rows, columns))
 		}
 	}

@@ -65,14 +65,14 @@ func (s *source) gunzip(ctx context.Context, packed *io.SectionReader) (*io.Sect
 	if err != nil {
 		return nil, fmt.Errorf("the gzip data is damaged: %w", err)
 	}
-	src, err := s.spool(ctx, io.LimitReader(r, unpack.Limit(packed.Size())+1))
+	src, err := s.spool(ctx, unpack.Bounded(r, packed))
 	if err != nil {
 		return nil, fmt.Errorf("the gzip data cannot be unpacked: %w", err)
 	}
 	if isGzip(src) {
 		return nil, errors.New("it is gzipped more than once; unpack it with gunzip")
 	}
-	return src, unpack.Check(packed.Size(), uint64(src.Size()))
+	return src, nil
 }
 
 // spool copies r to a temporary file.

@@ -4,6 +4,7 @@ package unpack
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -53,6 +54,24 @@ func All(ctx context.Context, r io.Reader, packed int64, size uint64) (*bytes.Re
 		return nil, fmt.Errorf("the compressed data is damaged: %w", err)
 	}
 	return bytes.NewReader(content), nil
+}
+
+// Bounded returns r, which inflates packed, as a reader that fails as soon as
+// what it has given is over the limit for what it has consumed. It is for
+// streams, which do not state their size.
+func Bounded(r io.Reader, packed io.Seeker) io.Reader { return &bounded{r: r, packed: packed} }
+
+type bounded struct {
+	r      io.Reader
+	packed io.Seeker
+	given  uint64
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.r.Read(p)
+	b.given += uint64(n)
+	consumed, _ := b.packed.Seek(0, io.SeekCurrent)
+	return n, cmp.Or(Check(consumed, b.given), err)
 }
 
 // Until returns a reader that fails once ctx ends.
