@@ -201,6 +201,8 @@ func TestAnalyticOfACosineIsAPhasor(t *testing.T) {
 func BenchmarkIAAFT(b *testing.B) {
 	x := MatchEnds(AR1Noise(10000, 0.99, parallel.Rand(1, 0)))
 	for b.Loop() {
-		IAAFT(b.Context(), x, 19, 1)
+		if _, err := IAAFT(b.Context(), x, 19, 1); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
