@@ -66,6 +66,22 @@ func TestPhasorProductsDoNotOverflow(t *testing.T) {
 	})
 }
 
+func TestDotsAgreesWithItsTwin(t *testing.T) {
+	p, _ := randomPhasors(12, dotsLengthGo)
+	atEachLevel(t, func(t *testing.T) {
+		const sumStride = 9 // The last column must stay as it is.
+		got, want := randomSplit(4*sumStride, 1).re, randomSplit(4*sumStride, 1).re
+		a, b := p.planes[2], p.planes[1][4*p.stride:]
+		dots(got, sumStride, a, b, p.stride, dotsLength(), 2)
+		dotsGo(want, sumStride, a, b, p.stride, dotsLength(), 2)
+		for i := range want {
+			if math.Abs(got[i]-want[i]) > 1e-7*phasorScale*phasorScale*dotsLengthGo || i%sumStride == 8 && got[i] != want[i] {
+				t.Errorf("sum %d is %v, want %v", i, got[i], want[i])
+			}
+		}
+	})
+}
+
 func TestPhasorCopyGoesRoundAndSkips(t *testing.T) {
 	src, _ := randomPhasors(1, 50)
 	p := NewPhasors(2, 10)

@@ -5,6 +5,7 @@ package numerics
 import "golang.org/x/sys/cpu"
 
 //go:generate go run -C _gen ./signal -out ../signal_amd64.s -pkg numerics
+//go:generate go run -C _gen ./signal/neon ../phasor_arm64.s
 
 //go:noescape
 func firstPassAVX2(yr, yi, xr, xi, wr, wi *float64, m, vectors int)

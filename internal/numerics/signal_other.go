@@ -6,8 +6,3 @@ func (f *fftPass) run(y, x split)          { f.runGo(y, x) }
 func multiplyComplex(x, by split)          { multiplyComplexGo(x, by) }
 func quantize(a, b, c []int16, z split)    { quantizeGo(a, b, c, z) }
 func addWidened(totals []int32, x []int16) { addWidenedGo(totals, x) }
-func dotsLength() int                      { return dotsLengthGo }
-
-func dots(sums []float64, sumStride int, a, b []int16, stride, length, groups int) {
-	dotsGo(sums, sumStride, a, b, stride, length, groups)
-}
