@@ -47,7 +47,7 @@ var Outputs = []Option{JSON, Report, Save, Timing}
 // Sources are the options that say how any target is read.
 var Sources = []Option{
 	Seed, Seeds, Data,
-	{Param: sdk.Param{Name: "variable", Default: "", Help: "the array or sheet to read, in a file that holds several"}, Placeholder: "NAME"},
+	{Param: sdk.Param{Name: "variable", Default: "", Help: "the array, sheet or weight column to read, in a file that holds several"}, Placeholder: "NAME"},
 	{Param: sdk.Param{
 		Name: "as", Default: "auto", Choices: []string{"auto", "graph", "traces", "edges", "matrix"},
 		Help: "what a file holds; edges and matrix are the two forms of a graph",

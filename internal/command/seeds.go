@@ -44,7 +44,7 @@ func (c *Call) overSeeds(ctx context.Context, count int) (*result.Result, error)
 	}
 	r := average(results)
 	r.Set("seeds", count)
-	r.Notef("values are means over seeds %d to %d, with 95%% t intervals; figures, settings and other tables are of the first seed",
+	r.Notef("Values are means over seeds %d to %d, with 95%% t intervals; figures, settings and other tables are of the first seed.",
 		c.Seed(), c.Seed()+uint64(count-1))
 	r.Did(fmt.Sprintf("Values are means over %d seeds, with 95%% intervals from Student's t.", count))
 	c.Credit(results[0].Provenance.Inputs)
@@ -72,7 +72,7 @@ func average(results []*result.Result) *result.Result {
 			}
 		}
 		if 0 < len(values) && len(values) < len(results) {
-			mean.Notef("%s is defined in %d of %d seeds, and is their mean", m.Name, len(values), len(results))
+			mean.Notef("The measure %s is defined in %d of %d seeds, and is their mean.", m.Name, len(values), len(results))
 		}
 		mean.Add(Mean(m, values))
 	}

@@ -18,8 +18,8 @@ var templateText string
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"cell": Cell, "image": imageURL, "methods": Methods, "bibtex": BibTeX, "stored": Stored,
-		"figures": func(v view, whole bool) []figure.Figure {
-			if whole {
+		"figures": func(v view, all bool) []figure.Figure {
+			if all {
 				return v.result.Figures
 			}
 			return v.result.Figures[:min(1, len(v.result.Figures))]
@@ -27,7 +27,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"aligns": func(table *result.Table) []string {
 			return strings.Fields(alignments(table, "left ", "right "))
 		},
-		"section": func(v view, whole bool) section { return section{v, whole} },
+		"section": func(v view, all bool) section { return section{v, all} },
 	}).Parse(templateText))
 })
 
@@ -37,9 +37,9 @@ type section struct {
 	Whole bool
 }
 
-// HTML returns the compact view of a result with its key figure, for a notebook.
+// HTML returns a result's key measures and key figure, with the rest folded away, for a notebook.
 func HTML(r *result.Result) (string, error) {
-	return render("result", section{newView(r, false), false})
+	return render("result", section{newView(r, brief), false})
 }
 
 // Page returns one self-contained page with all of a result: every table,
@@ -48,7 +48,7 @@ func Page(r *result.Result) (string, error) {
 	return render("page", struct {
 		Section section
 		Result  *result.Result
-	}{section{newView(r, true), true}, r})
+	}{section{newView(r, whole), true}, r})
 }
 
 // TableHTML returns a table for a notebook.

@@ -49,7 +49,7 @@ omega    undefined
 edges            0  links
 
 settings: file worm
-- omega undefined: no lattice
+- No omega: no lattice.
 `
 	if got := Text(r); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

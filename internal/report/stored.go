@@ -27,14 +27,14 @@ func Load(path string) (*result.Result, error) {
 	switch err := json.Unmarshal(content, r); {
 	case r.Provenance != nil && r.Provenance.Format > result.Version:
 		return nil, refuse.Input("%s has format %d, and this bionic reads up to %d: update bionic", path, r.Provenance.Format, result.Version)
-	case err != nil || r.Provenance == nil || len(r.Provenance.Arguments) == 0 || !whole(r):
+	case err != nil || r.Provenance == nil || len(r.Provenance.Arguments) == 0 || !wellFormed(r):
 		return nil, refuse.Input("%s holds no result of bionic's; one is saved by --json, --report, or --save as .json, .svg, .pdf or .png", path)
 	}
 	return r, nil
 }
 
-func whole(r *result.Result) bool {
-	return r != nil && !slices.Contains(r.Tables, nil) && !slices.ContainsFunc(r.Parts, func(part *result.Result) bool { return !whole(part) })
+func wellFormed(r *result.Result) bool {
+	return r != nil && !slices.Contains(r.Tables, nil) && !slices.ContainsFunc(r.Parts, func(part *result.Result) bool { return !wellFormed(part) })
 }
 
 // Stored returns the JSON that figures and pages carry: the result's verdicts,

@@ -28,7 +28,7 @@ func JSON(r *result.Result) ([]byte, error) {
 }
 
 // Text returns the compact view of a result.
-func Text(r *result.Result) string { return newView(r, false).text() }
+func Text(r *result.Result) string { return newView(r, compact).text() }
 
 func (v view) text() string {
 	head := v.Title

@@ -16,18 +16,29 @@ import (
 // view is what text and HTML show of a result, already in words.
 type view struct {
 	Title, Verdict, Reason string
-	Tables                 []*result.Table
-	Parts                  []view
-	Settings               string
-	Notes                  []string
-	Timing                 string
+	// Tables are always shown. More are folded away in a notebook.
+	Tables, More []*result.Table
+	Parts        []view
+	Settings     string
+	Notes        []string
+	Timing       string
 
 	result *result.Result
 }
 
-// newView lays a result out. The compact view leaves out detail tables, and the
-// parts of a result whose own tables sum them up.
-func newView(r *result.Result, whole bool) view {
+// extent is how much of a result is shown.
+type extent int
+
+const (
+	// brief has the key measures, and keeps the rest in [view.More].
+	brief extent = iota
+	// compact leaves out detail tables, and the parts of a result whose own
+	// tables sum them up. Other parts are brief.
+	compact
+	whole
+)
+
+func newView(r *result.Result, shown extent) view {
 	v := view{
 		Title: strings.TrimSpace(r.Command + " " + r.Target), Verdict: r.Verdict, Reason: r.Reason,
 		Settings: settingsText(r.Settings), Notes: r.Notes, result: r,
@@ -36,26 +47,36 @@ func newView(r *result.Result, whole bool) view {
 		v.Timing = fmt.Sprintf("read in %.3f s, computed in %.3f s", r.Timing.Read, r.Timing.Compute)
 	}
 	// The measures of a result with parts are those of its parts.
-	if len(r.Measures) > 0 && len(r.Parts) == 0 {
-		v.Tables = append(v.Tables, measuresShown(r.Measures))
-		v.Notes = slices.Concat(undefinedNotes(r.Measures), v.Notes)
+	measures := r.Measures
+	if len(r.Parts) > 0 {
+		measures = nil
+	}
+	if len(measures) > 0 {
+		v.Tables = append(v.Tables, measuresShown(measures))
 	}
 	for _, table := range r.Tables {
-		if whole || !table.Detail {
+		if shown == whole || !table.Detail {
 			v.Tables = append(v.Tables, table)
 		}
 	}
-	if whole || summary(r) == nil {
+	key := slices.DeleteFunc(slices.Clone(measures), func(m result.Measure) bool { return !m.Key })
+	if shown == brief && len(key) > 0 && len(key) < len(measures) {
+		v.Tables, v.More, measures = []*result.Table{measuresShown(key)}, v.Tables, key
+	}
+	v.Notes = slices.Concat(undefinedNotes(measures), v.Notes)
+	if shown == whole {
 		v.addParts(r.Parts, whole)
+	} else if summary(r) == nil {
+		v.addParts(r.Parts, brief)
 	}
 	return v
 }
 
 // addParts says each note once.
-func (v *view) addParts(parts []*result.Result, whole bool) {
+func (v *view) addParts(parts []*result.Result, extent extent) {
 	said := slices.Clone(v.Notes)
 	for _, part := range parts {
-		shown := newView(part, whole)
+		shown := newView(part, extent)
 		shown.Notes = slices.DeleteFunc(slices.Clone(shown.Notes), func(note string) bool { return slices.Contains(said, note) })
 		said = append(said, shown.Notes...)
 		v.Parts = append(v.Parts, shown)
@@ -142,7 +163,7 @@ func undefinedNotes(measures result.Measures) (notes []string) {
 		}
 	}
 	for _, cause := range causes {
-		notes = append(notes, fmt.Sprintf("%s undefined: %s", strings.Join(names[cause], ", "), cause))
+		notes = append(notes, fmt.Sprintf("No %s: %s.", strings.Join(names[cause], ", "), cause))
 	}
 	return notes
 }

@@ -62,7 +62,7 @@ func (m *model) run(ctx context.Context, origin *Origin) (*Run, error) {
 		run.Traces.Stimuli = append(run.Traces.Stimuli, metrics.Span{From: stimulus.From, To: min(stimulus.To, recording.Samples)})
 	}
 	if o.Samples > 0 && o.Samples != recording.Samples {
-		origin.Notes = append(origin.Notes, fmt.Sprintf("%s recorded %d samples, and not the %d asked for: its own parameters set its length",
+		origin.Notes = append(origin.Notes, fmt.Sprintf("The model %s recorded %d samples, and not the %d asked for: its own parameters set its length.",
 			m.program.Name, recording.Samples, o.Samples))
 	}
 	switch {

@@ -92,11 +92,11 @@ func judge(saved, again *result.Result, tolerance float64) (*result.Result, erro
 
 func changedInputs(saved, now *result.Provenance) (notes []string) {
 	if saved.Version != now.Version {
-		notes = append(notes, fmt.Sprintf("it was made by bionic %s, and this is %s", saved.Version, now.Version))
+		notes = append(notes, fmt.Sprintf("It was made by bionic %s, and this is %s.", saved.Version, now.Version))
 	}
 	for _, old := range saved.Inputs {
 		for _, input := range now.Inputs {
-			note := fmt.Sprintf("the %s %s has changed: its checksum was %.12s and is %.12s", old.Kind, old.Name, old.SHA256, input.SHA256)
+			note := fmt.Sprintf("The %s %s has changed: its checksum was %.12s and is %.12s.", old.Kind, old.Name, old.SHA256, input.SHA256)
 			if input.Kind == old.Kind && input.Name == old.Name && input.SHA256 != old.SHA256 && !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}

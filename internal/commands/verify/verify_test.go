@@ -47,7 +47,7 @@ func TestEverySavedFormHoldsUntilItsInputChanges(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := strings.Join(strings.Fields(report.Text(v)), " ")
-	if v.Failure == "" || !strings.Contains(text, "measures.nodes.value 5 6") || !strings.Contains(text, "the file g.csv has changed") {
+	if v.Failure == "" || !strings.Contains(text, "measures.nodes.value 5 6") || !strings.Contains(text, "The file g.csv has changed") {
 		t.Errorf("got %s", text)
 	}
 }
