@@ -121,3 +121,12 @@ def test_paper_matches_every_printed_cell_that_can_be_matched(bionic, data, tmp_
     for claim in "145":
         assert controls[claim, "paper"].startswith("passes too")
         assert controls[claim, "sound"].startswith("fails")
+
+
+def test_event_codes_do_not_enter_a_recordings_synchrony(bionic, data):
+    def measures(*options):
+        return values(bionic("synchrony", data("recordings/biosemi.bdf"), *options))
+
+    assert measures()["channels"] == 4
+    assert measures()["mean_plv"] == measures("--record", "C3,C4,Cz")["mean_plv"]
+    assert measures()["mean_plv"] != measures("--record", "C3,C4,Cz,Status")["mean_plv"]

@@ -33,7 +33,7 @@ the cases whose command or input has it. The whole takes some minutes.`,
 }
 
 // Cases returns every case.
-func Cases() []Case { return slices.Concat(structureCases(), chaosCases()) }
+func Cases() []Case { return slices.Concat(structureCases(), synchronyCases(), chaosCases()) }
 
 func run(ctx context.Context, call *command.Call) (*result.Result, error) {
 	cases := slices.DeleteFunc(Cases(), func(c Case) bool {

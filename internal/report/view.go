@@ -16,7 +16,7 @@ import (
 // view is what text and HTML show of a result, already in words.
 type view struct {
 	Title, Verdict, Reason string
-	// Tables are always shown. More are folded away in a notebook.
+	// Tables are always shown. More are folded away in HTML.
 	Tables, More []*result.Table
 	Parts        []view
 	Settings     string
@@ -55,8 +55,10 @@ func newView(r *result.Result, shown extent) view {
 		v.Tables = append(v.Tables, measuresShown(measures))
 	}
 	for _, table := range r.Tables {
-		if shown == whole || !table.Detail {
+		if !table.Detail {
 			v.Tables = append(v.Tables, table)
+		} else if shown == whole {
+			v.More = append(v.More, table)
 		}
 	}
 	key := slices.DeleteFunc(slices.Clone(measures), func(m result.Measure) bool { return !m.Key })

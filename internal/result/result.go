@@ -4,6 +4,9 @@ package result
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"bionic/internal/figure"
 	"bionic/metrics"
@@ -55,6 +58,12 @@ func (r *Result) Set(name string, value any) {
 // Notef appends a note.
 func (r *Result) Notef(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Sentence gives a clause, as the metrics word their reasons, a capital and a full stop.
+func Sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
 }
 
 // Did appends a sentence to the methods paragraph.

@@ -101,6 +101,7 @@ func describe(r *result.Result, data string, trials []*trial) {
 	r.Reason = fmt.Sprintf("Of the paper's %d claims, %d held in every seed by its own tests, and %d by the sound tests.",
 		len(claims), byPaper, bySound)
 	r.Notef("The paper gives no seeds, rates or weights, so the digits of Tables 4 and 5 cannot be recomputed; its claims can be tested.")
+	r.Notef("The DBN trains one layer after another, so its two layers' traces are over the same batches but not the same moments.")
 	r.Notef("Printed values near −334 are not exponents: a widely copied routine gives them when it finds no neighbour.")
 	r.Did(fmt.Sprintf("Each model was run with %d seeds on the paper's schedules, and a claim counts as held if it held in all of them.", len(trials)))
 }

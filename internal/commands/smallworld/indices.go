@@ -163,9 +163,9 @@ func (a *analysis) addNulls(s *structure.SmallWorld) {
 	nullC, nullL := structure.Split(s.Random)
 	name := string(s.Null) + " nulls"
 	r.Figures = append(r.Figures,
-		figure.Null{Title: "Clustering against " + name, X: figure.Axis{Label: "Clustering"},
+		figure.Null{Title: "Clustering against " + name, X: figure.Axis{Label: "clustering"},
 			Value: s.Observed.C, NullName: name, Samples: nullC},
-		figure.Null{Title: "Path length against " + name, X: figure.Axis{Label: "Path length", Unit: a.lengthUnit()},
+		figure.Null{Title: "Path length against " + name, X: figure.Axis{Label: "path length", Unit: a.lengthUnit()},
 			Value: s.Observed.L, NullName: name, Samples: nullL},
 	)
 }

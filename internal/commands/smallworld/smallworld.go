@@ -18,7 +18,7 @@ import (
 // Command is `bionic smallworld`.
 var Command = &command.Command{
 	Name:    "smallworld",
-	Summary: "measure a network's structure against null graphs",
+	Summary: "Measure a network's structure against null graphs",
 	Help: `Measures path length and clustering, and sets them against random graphs of the same degrees and against ring lattices.
 
 The verdict is small-world, lattice-like, random-like, not small-world (no triangles) or undetermined. By default the graph is simple, undirected and binary, and the path length is over the pairs that can reach each other.

@@ -96,7 +96,7 @@ func (a *analysis) richClub(ctx context.Context) error {
 	if curve.X != nil {
 		a.r.Figures = append(a.r.Figures, figure.Lines{
 			Title: "Rich club", Series: []figure.Series{curve},
-			X: figure.Axis{Label: "Degree over"}, Y: figure.Axis{Label: "Density over that of the nulls"},
+			X: figure.Axis{Label: "degree over"}, Y: figure.Axis{Label: "density over that of the nulls"},
 		})
 	}
 	a.r.Did(fmt.Sprintf("The rich-club coefficient at each degree was divided by its mean over %d degree-preserving nulls.", len(nulls)), colizza)

@@ -21,7 +21,7 @@ type report struct {
 }
 
 func (r report) describe() {
-	r.Verdict, r.Reason = string(r.found.Verdict), r.found.Reason
+	r.Verdict, r.Reason = string(r.found.Verdict), result.Sentence(r.found.Reason)
 	r.addSettings()
 	r.addMeasures()
 	r.noteInput()
@@ -45,7 +45,7 @@ func (r report) judgeAsThePaper() {
 		verdict, side = synchrony.NotSynchronous, "under"
 	}
 	r.Verdict = string(verdict)
-	r.Reason = fmt.Sprintf("by the paper's convention, with no test: the mean PLV of the raw signals is %.4f, %s %g", r.found.PLV.Mean, side, high)
+	r.Reason = fmt.Sprintf("By the paper's convention, with no test: the mean PLV of the raw signals is %.4f, %s %g.", r.found.PLV.Mean, side, high)
 }
 
 func (r report) addSettings() {
@@ -132,39 +132,39 @@ func (r report) nullName() string {
 func (r report) noteInput() {
 	a, o := r.found, r.options
 	if clock := r.Traces.Clock; clock.Training() {
-		r.Notef("time is counted in %s, so this is synchrony over training and not that of a running network; shared batches alone can cause it", clock)
+		r.Notef("Time is counted in %s, so this is synchrony over training and not that of a running network; shared batches alone can cause it.", clock)
 	} else if clock == metrics.Inputs {
-		r.Notef("the samples are responses to successive inputs, so this is shared input and not the synchrony of a running network")
+		r.Notef("The samples are responses to successive inputs, so this is shared input and not the synchrony of a running network.")
 	}
 	if len(a.Constant) > 0 {
-		r.Notef("constant channels have no phase, and are left out: %s", r.list(a.Constant))
+		r.Notef("Constant channels have no phase, and are left out: %s.", r.list(a.Constant))
 	}
 	if len(a.Quiet) > 0 {
-		r.Notef("channels with only a trend or a brief event in the band are left out: %s", r.list(a.Quiet))
+		r.Notef("Channels with only a trend or a brief event in the band are left out: %s.", r.list(a.Quiet))
 	}
 	switch {
 	case o.KeepOffset:
-		r.Notef("the paper's convention keeps each signal's offset, with which independent noises reach a PLV of 0.99")
+		r.Notef("The paper's convention keeps each signal's offset, with which independent noises reach a PLV of 0.99.")
 	case o.Band != (synchrony.Band{}) || a.Band == (synchrony.Band{}):
 	case a.Peaked:
-		r.Notef("the band %s lies around the strongest peak of the channels' spectrum; --band sets another", a.Band.Text(r.Traces.Rate))
+		r.Notef("The band %s lies around the strongest peak of the channels' spectrum; --band sets another.", a.Band.Text(r.Traces.Rate))
 	default:
-		r.Notef("the spectrum has no peak, so the band %s lies in the middle of its power; --band sets another", a.Band.Text(r.Traces.Rate))
+		r.Notef("The spectrum has no peak, so the band %s lies in the middle of its power; --band sets another.", a.Band.Text(r.Traces.Rate))
 	}
 }
 
 func (r report) noteEstimates() {
 	a, o := r.found, r.options
 	if a.PLV.Mean > 0.5 && a.CiPLV.Mean < 0.05 && !o.KeepOffset {
-		r.Notef("the coupling has almost no lag, so ciPLV, PLI and wPLI do not see it; one source in several channels looks the same")
+		r.Notef("The coupling has almost no lag, so ciPLV, PLI and wPLI do not see it; one source in several channels looks the same.")
 	}
 	if o.Trials > 0 && o.Trials < 20 {
-		r.Notef("%d trials give a high PLV by chance; use 20 or more, or --measure ppc", o.Trials)
+		r.Notef("%d trials give a high PLV by chance; use 20 or more, or --measure ppc.", o.Trials)
 	}
 	pairs := len(a.Chosen.Pairs)
 	needed := int(float64(pairs)/synchrony.Alpha) - 1
 	if t := a.Chosen.Test; t != nil && t.Significant() == 0 && o.Surrogates < needed {
-		r.Notef("a lone locked pair among %d would need %d surrogates to pass", pairs, needed)
+		r.Notef("A lone locked pair among %d would need %d surrogates to pass.", pairs, needed)
 	}
 }
 

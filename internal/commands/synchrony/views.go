@@ -1,18 +1,15 @@
 package synchrony
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 
-	"codeberg.org/sbinet/npyio"
-	"gonum.org/v1/gonum/mat"
-
 	"bionic/internal/atomicfile"
 	"bionic/internal/figure"
+	"bionic/internal/formats/npy"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
 )
@@ -32,14 +29,8 @@ func (r report) writeMatrix(path string) error {
 	if n == 0 {
 		return refuse.Input("there are no channels to write a matrix of")
 	}
-	if err := refuse.IfTooLarge(fmt.Sprintf("a matrix of %d channels", n), 8*float64(n)*float64(n)); err != nil {
-		return err
-	}
-	m := mat.NewDense(n, n, nil)
-	m.Apply(func(i, j int, _ float64) float64 { return r.cell(i, j) }, m)
 	return atomicfile.Write(path, func(w io.Writer) error {
-		buffered := bufio.NewWriter(w)
-		return cmp.Or(npyio.Write(buffered, m), buffered.Flush())
+		return npy.Write(w, func(i int) float64 { return r.cell(i%n, i/n) }, n, n)
 	})
 }
 
@@ -99,9 +90,9 @@ func (r report) courseTitle() string {
 
 func (r report) timeAxis() figure.Axis {
 	if r.Traces.Rate > 0 {
-		return figure.Axis{Label: "Time", Unit: "s"}
+		return figure.Axis{Label: "time", Unit: "s"}
 	}
-	return figure.Axis{Label: "Time", Unit: "samples"}
+	return figure.Axis{Label: "time", Unit: "samples"}
 }
 
 func (r report) time(sample float64) float64 { return sample / cmp.Or(r.Traces.Rate, 1) }
@@ -122,14 +113,14 @@ func (r report) addFigures() {
 	})
 	if t := a.PLV.Test; t != nil {
 		r.Figures = append(r.Figures, figure.Null{
-			Title: "Mean PLV against surrogates", X: figure.Axis{Label: "Mean PLV"},
+			Title: "Mean PLV against surrogates", X: figure.Axis{Label: "mean PLV"},
 			Value: a.PLV.Mean, NullName: r.nullName() + " surrogates", Samples: t.Means,
 		})
 	}
 	if len(a.Course) > 0 {
-		r.addCurve(r.courseTitle(), "Mean "+measure, a.Course, func(i int) float64 { return a.CourseAt[i] })
+		r.addCurve(r.courseTitle(), "mean "+measure, a.Course, func(i int) float64 { return a.CourseAt[i] })
 	}
-	r.addCurve("Kuramoto order", "Order parameter", a.Order, func(i int) float64 { return float64(a.Trim + i) })
+	r.addCurve("Kuramoto order", "order parameter", a.Order, func(i int) float64 { return float64(a.Trim + i) })
 	r.Figures = append(r.Figures, traces)
 }
 

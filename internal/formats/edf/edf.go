@@ -61,17 +61,22 @@ func Read(ctx context.Context, src *io.SectionReader, wanted func(label string) 
 	var otherUnits []string
 	for i, s := range signals {
 		r.Traces.Names = append(r.Traces.Names, cmp.Or(s.label, "ch"+strconv.Itoa(i+1)))
-		if isStatus(s) {
-			r.note("The channel Status holds event codes and is not a signal; --record can leave it out.")
-		} else if s.unit != r.Traces.Unit {
+		if !isStatus(s) && s.unit != r.Traces.Unit {
 			otherUnits = append(otherUnits, s.label+" in "+cmp.Or(s.unit, "no unit"))
 		}
 	}
 	if otherUnits != nil {
 		r.note("Each channel keeps its own unit; those that differ from the first are %s.", strings.Join(otherUnits, ", "))
 	}
-	r.Traces.Channels, err = readSignals(ctx, src, h, signals)
-	return r, err
+	if r.Traces.Channels, err = readSignals(ctx, src, h, signals); err != nil {
+		return nil, err
+	}
+	// Flat, it keeps its place among the channels and enters no measure.
+	if i := slices.IndexFunc(signals, isStatus); i >= 0 && !wanted(signals[i].label) {
+		clear(r.Traces.Channels[i])
+		r.note("The channel Status holds event codes and no signal, so it was read as flat; naming it in --record reads the codes.")
+	}
+	return r, nil
 }
 
 func (r *Recording) countRecords(h *header, size int64) error {
