@@ -42,10 +42,8 @@ def test_nothing_is_lost_and_nothing_grows(tmp_path):
         manager.interrupt_kernel()
 
     try:
-        client.kernel_info(reply=True)
-        while client.iopub_channel.msg_ready() or time.sleep(0.2) or client.iopub_channel.msg_ready():
-            client.get_iopub_msg()
-        execute(client, "count = 0")
+        # This also reads away what is left of the start-up.
+        client.execute_interactive("count = 0", output_hook=lambda _: None, timeout=60)
         count = 0
         for cell in range(CELLS):
             if cell % 16 == 0:
