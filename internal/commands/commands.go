@@ -12,6 +12,7 @@ import (
 	"bionic/internal/commands/paper"
 	"bionic/internal/commands/plugin"
 	"bionic/internal/commands/run"
+	"bionic/internal/commands/score"
 	"bionic/internal/commands/smallworld"
 	"bionic/internal/commands/synchrony"
 	"bionic/internal/commands/verify"
@@ -20,9 +21,9 @@ import (
 // All returns the commands, in the order in which help lists them.
 func All() []*command.Command {
 	measuring := []*command.Command{
-		evaluate.Command, evaluate.Compare,
+		evaluate.Command, evaluate.Compare, score.Command,
 		smallworld.Command, synchrony.Command, chaos.Command, criticality.Command,
-		run.Command, paper.Command, calibrate.Command,
+		run.Command, paper.Command, calibrate.Command, score.References,
 	}
 	return append(measuring,
 		verify.New(measuring), models.Command,

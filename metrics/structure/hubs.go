@@ -67,3 +67,12 @@ func (v *View) RichClub() (clubs []Club) {
 	}
 	return clubs
 }
+
+// Degrees returns each node's degree. A directed degree counts arcs in and out.
+func (v *View) Degrees() []int {
+	degrees := make([]int, v.Nodes())
+	for u := range degrees {
+		degrees[u] = v.degree(int32(u))
+	}
+	return degrees
+}

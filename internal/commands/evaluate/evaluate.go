@@ -7,9 +7,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
+	"bionic/internal/commands/score"
 	"bionic/internal/commands/smallworld"
 	"bionic/internal/commands/synchrony"
 	"bionic/internal/parallel"
@@ -20,9 +22,12 @@ import (
 var Command = &command.Command{
 	Name:    "evaluate",
 	Summary: "Run every test that applies to a target, with verdicts",
-	Help: `A graph gets smallworld, traces get synchrony and chaos, and a model gets all
-three. A model that learns is trained once, on a short budget that the result
-states; set its parameters to train it for longer.`,
+	Help: `The score comes first, except under --convention paper. Then a graph gets
+smallworld, traces get synchrony and chaos, and a model gets all three. The options
+of those tests do not change the score, which is measured as its references were.
+
+A model that learns is trained once, on a short budget that the result states; set
+its parameters to train it for longer.`,
 	Example: "evaluate kiii:channels=30",
 	Args:    command.OneTarget,
 	Options: options,
@@ -32,7 +37,7 @@ states; set its parameters to train it for longer.`,
 var options = command.Join(
 	borrowed(smallworld.Command, "nulls", "directed", "weighted", "threshold", "density"),
 	borrowed(synchrony.Command, "band", "surrogates"),
-	[]command.Option{command.Convention}, command.GraphSources, command.TraceSources, command.Outputs,
+	score.Options, []command.Option{command.Convention}, command.GraphSources, command.TraceSources, command.Outputs,
 )
 
 func borrowed(from *command.Command, names ...string) []command.Option {
@@ -45,6 +50,9 @@ func evaluate(ctx context.Context, call *command.Call) (*result.Result, error) {
 		return nil, err
 	}
 	var tests []*command.Command
+	if !call.Paper() {
+		tests = append(tests, score.Command)
+	}
 	if offer.Graph {
 		tests = append(tests, smallworld.Command)
 	}
@@ -64,6 +72,12 @@ func evaluate(ctx context.Context, call *command.Call) (*result.Result, error) {
 		if part.Verdict != "" {
 			verdicts = append(verdicts, part.Verdict)
 		}
+		if part.Command == score.Command.Name {
+			for _, table := range part.Tables {
+				table.Detail = true
+			}
+		}
+		part.Reason = sentence(part.Reason)
 		absorb(r, part)
 	}
 	r.Verdict = strings.Join(verdicts, ", ")
@@ -83,4 +97,14 @@ func absorb(r, part *result.Result) {
 		}
 	}
 	r.Graph, r.Traces = cmp.Or(r.Graph, part.Graph), cmp.Or(r.Traces, part.Traces)
+}
+
+// sentence gives a reason a capital and a full stop.
+func sentence(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	letters := []rune(strings.TrimSuffix(reason, "."))
+	letters[0] = unicode.ToUpper(letters[0])
+	return string(letters) + "."
 }

@@ -1,0 +1,141 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+
+	"bionic/internal/commands/chaos"
+	"bionic/internal/commands/score"
+	"bionic/internal/commands/smallworld"
+	"bionic/internal/commands/synchrony"
+	"bionic/internal/report"
+	"bionic/internal/result"
+)
+
+// sideBySide has a column a target, and rows for the ranking, if there is one,
+// and for each test's verdict and key measures.
+func sideBySide(evaluations []*result.Result, ranking *score.Ranking, overSeeds bool) *result.Table {
+	table := &result.Table{Columns: []string{"test"}}
+	for _, evaluation := range evaluations {
+		table.Columns = append(table.Columns, evaluation.Target)
+	}
+	if ranking != nil {
+		cards := testsNamed(evaluations, score.Command.Name)
+		addRanking(table, cards, ranking)
+		for _, name := range keyNames(cards) {
+			label := "  " + name + " part" // apart from the test of the same name
+			if name == "bionic_degree" {
+				label = name
+			}
+			addRow(table, label, cards, func(_ int, card *result.Result) any { return cell(card, name, "missing", overSeeds) })
+		}
+	}
+	for _, name := range []string{smallworld.Command.Name, synchrony.Command.Name, chaos.Command.Name} {
+		tests := testsNamed(evaluations, name)
+		addRow(table, name, tests, func(_ int, test *result.Result) any { return test.Verdict })
+		addRow(table, "clock", tests, func(_ int, test *result.Result) any { return report.Cell(test.Settings["clock"]) })
+		for _, name := range keyNames(tests) {
+			addMeasure(table, name, tests, overSeeds)
+		}
+	}
+	return table
+}
+
+// testsNamed returns one test of each evaluation, or nil where it has none.
+func testsNamed(evaluations []*result.Result, name string) []*result.Result {
+	tests := make([]*result.Result, len(evaluations))
+	for i, evaluation := range evaluations {
+		if j := slices.IndexFunc(evaluation.Parts, func(part *result.Result) bool { return part.Command == name }); j >= 0 {
+			tests[i] = evaluation.Parts[j]
+		}
+	}
+	return tests
+}
+
+func keyNames(tests []*result.Result) (names []string) {
+	for _, test := range tests {
+		if test == nil {
+			continue
+		}
+		for _, m := range test.Measures {
+			if m.Key && !slices.Contains(names, m.Name) {
+				names = append(names, m.Name)
+			}
+		}
+	}
+	return names
+}
+
+// addRow leaves out a row that would say nothing.
+func addRow(table *result.Table, label string, tests []*result.Result, cell func(int, *result.Result) any) {
+	cells := make([]any, len(tests))
+	for i, test := range tests {
+		if test != nil {
+			cells[i] = cell(i, test)
+		}
+	}
+	if slices.ContainsFunc(cells, func(c any) bool { return c != nil && c != "" && c != undefined }) {
+		table.Append(append([]any{label}, cells...)...)
+	}
+}
+
+const undefined = "undefined"
+
+func addRanking(table *result.Table, cards []*result.Result, ranking *score.Ranking) {
+	addRow(table, "rank", cards, func(i int, _ *result.Result) any { return ranking.Places[i] })
+	addRow(table, "standing", cards, func(i int, _ *result.Result) any { return ranking.Standings[i].Value })
+	addRow(table, "  95% interval", cards, func(i int, _ *result.Result) any {
+		return fmt.Sprintf("%.3f to %.3f", ranking.Standings[i].Low, ranking.Standings[i].High)
+	})
+}
+
+// addMeasure puts the unit in the label or, where the values have different ones, in a row below.
+func addMeasure(table *result.Table, name string, tests []*result.Result, overSeeds bool) {
+	units := make([]string, len(tests))
+	var distinct []string
+	for i, test := range tests {
+		if test == nil {
+			continue
+		}
+		if m, has := test.Measures.Get(name); has && m.Defined() {
+			if units[i] = m.Unit; !slices.Contains(distinct, m.Unit) {
+				distinct = append(distinct, m.Unit)
+			}
+		}
+	}
+	label := name
+	if len(distinct) == 1 && distinct[0] != "" {
+		label += " (" + distinct[0] + ")"
+	}
+	addRow(table, label, tests, func(_ int, test *result.Result) any { return cell(test, name, undefined, overSeeds) })
+	if len(distinct) > 1 {
+		addRow(table, "  unit", tests, func(i int, _ *result.Result) any { return units[i] })
+	}
+}
+
+func cell(test *result.Result, name, ifUndefined string, withInterval bool) any {
+	switch m, has := test.Measures.Get(name); {
+	case !has:
+		return nil
+	case !m.Defined():
+		return ifUndefined
+	case withInterval && m.Interval != nil:
+		return report.Cell(m.Value) + " ± " + report.Cell(max(m.Interval[1]-m.Value, m.Value-m.Interval[0]))
+	default:
+		return m.Value
+	}
+}
+
+func reasons(evaluations []*result.Result, ranking *score.Ranking) *result.Table {
+	table := &result.Table{Title: "Why", Columns: []string{"target", "test", "reason"}}
+	for i, evaluation := range evaluations {
+		for _, test := range evaluation.Parts {
+			reason := test.Reason
+			if test.Command == score.Command.Name {
+				reason = ranking.Reasons[i]
+			}
+			table.Append(evaluation.Target, test.Command, reason)
+		}
+	}
+	return table
+}
