@@ -1,0 +1,116 @@
+// Package wiring works out which neuron of an ONNX model feeds which.
+//
+// It runs the model on provenance in place of numbers: each element of a tensor
+// holds the node that it comes from. Operators that only move data are then
+// index maps (move.go), those that compute on constants are folded, and only
+// three kinds make layers: weighted ones (conv.go, matmul.go, recurrent.go),
+// and those that merge their sources with weight 1 (merge.go).
+//
+// Tracing notes each layer's size and how to wire it. Edges are drawn afterwards,
+// so a graph that is too large is refused before any is made.
+//
+// Within the package, a fault in the model unwinds by panic as a [refusal].
+package wiring
+
+import (
+	"context"
+	"fmt"
+
+	"bionic/plugins/onnx/format"
+)
+
+// Options say how a model is read.
+type Options struct {
+	// ByNeuron gives a node to each element of a layer, and not to each channel or feature.
+	ByNeuron bool
+	// Shapes replace those of the first inputs.
+	Shapes [][]int
+	// Folder holds the model's external data.
+	Folder string
+	// Reserve refuses work that needs too many bytes.
+	Reserve func(work string, bytes float64) error
+}
+
+// Draw writes the model's graph.
+//
+// Dimensions that the file leaves open are 1. If the model does not fit that,
+// as when a kernel is wider, those other than the batch take common sizes in turn.
+func Draw(ctx context.Context, model *format.Model, options Options, graph Graph) error {
+	var furthest *tracer
+	var failure error
+	for _, open := range []int{1, 224, 256, 512} {
+		t := &tracer{ctx: ctx, Options: options, model: model, operators: operators(), open: open}
+		err := attempt(t.trace)
+		if err == nil {
+			return attempt(func() { t.draw(graph) })
+		}
+		if !t.guessed || !t.misfit {
+			return err
+		}
+		if furthest == nil || t.steps > furthest.steps {
+			furthest, failure = &tracer{steps: t.steps, shapes: t.shapes}, err
+		}
+	}
+	return fmt.Errorf("%w; the file leaves its input's size open, and %s was tried: give the right one, as in shape=1-3-224-224",
+		failure, furthest.inputShapes())
+}
+
+// refusal is the panic that carries an error out of the package.
+type refusal struct{ error }
+
+func attempt(work func()) (err error) {
+	defer func() {
+		switch caught := recover().(type) {
+		case nil:
+		case refusal:
+			err = caught.error
+		default:
+			panic(caught)
+		}
+	}()
+	work()
+	return nil
+}
+
+// refuse gives up, and names the operator at work.
+func (t *tracer) refuse(format string, args ...any) {
+	err := fmt.Errorf(format, args...)
+	if t.node != nil {
+		err = fmt.Errorf("operator %s (%s): %w", t.node.Op, nameOf(t.node), err)
+	}
+	panic(refusal{err})
+}
+
+// require refuses what does not fit together, which another input size might mend.
+func (t *tracer) require(fits bool, format string, args ...any) {
+	if !fits {
+		t.misfit = true
+		t.refuse(format, args...)
+	}
+}
+
+// check stops once the context has ended.
+func (t *tracer) check() {
+	if err := t.ctx.Err(); err != nil {
+		panic(refusal{err})
+	}
+}
+
+// spend counts memory. Nothing is given back, so it bounds the time too.
+func (t *tracer) spend(bytes float64) error {
+	t.spent += bytes
+	return t.Reserve("following the model's tensors", t.spent)
+}
+
+// allocate makes a slice if the memory limit allows.
+func allocate[T int32 | int | float64](t *tracer, n int) []T {
+	size := 8.0
+	if _, small := any(T(0)).(int32); small {
+		size = 4
+	}
+	t.check()
+	if err := t.spend(size * float64(n)); err != nil {
+		t.refuse("%w", err)
+	}
+	return make([]T, n)
+}
