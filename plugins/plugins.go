@@ -11,6 +11,7 @@ import (
 	"bionic/plugins/izhikevich"
 	"bionic/plugins/kiii"
 	"bionic/plugins/lenet5"
+	"bionic/plugins/onnx"
 	"bionic/plugins/reservoir"
 	"bionic/sdk"
 )
@@ -19,7 +20,7 @@ import (
 const serveCommand = "serve-model"
 
 // builtin is in the order in which the models are listed.
-var builtin = []sdk.Model{bp.Model{}, dbn.Model{}, lenet5.Model{}, kiii.Model{}, reservoir.Model{}, izhikevich.Model{}}
+var builtin = []sdk.Model{bp.Model{}, dbn.Model{}, lenet5.Model{}, kiii.Model{}, reservoir.Model{}, izhikevich.Model{}, onnx.Model{}}
 
 // Names returns the names of the built-in models.
 func Names() []string {

@@ -4,8 +4,10 @@ import (
 	"os"
 	"testing"
 
+	"bionic/internal/fixture"
 	"bionic/plugins"
-	"bionic/sdk/sdktest"
+	"bionic/sdk/client"
+	"bionic/sdk/conformance"
 )
 
 func TestMain(m *testing.M) {
@@ -21,7 +23,16 @@ func TestEveryModelPassesTheConformanceKit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			sdktest.Check(t, command...)
+			var params map[string]string
+			if name == "onnx" {
+				params = map[string]string{"file": fixture.Path(t, "models/mnist-12.onnx")}
+			}
+			config := client.Config{Name: name, Command: command, Output: t.Output()}
+			for _, finding := range conformance.Check(t.Context(), config, params) {
+				if finding.Failed() {
+					t.Errorf("%s: %v", finding.Check, finding.Err)
+				}
+			}
 		})
 	}
 }
