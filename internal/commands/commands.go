@@ -2,6 +2,8 @@
 package commands
 
 import (
+	"slices"
+
 	"bionic/internal/calibrate"
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
@@ -14,6 +16,7 @@ import (
 	"bionic/internal/commands/run"
 	"bionic/internal/commands/score"
 	"bionic/internal/commands/smallworld"
+	"bionic/internal/commands/sweep"
 	"bionic/internal/commands/synchrony"
 	"bionic/internal/commands/verify"
 )
@@ -25,9 +28,9 @@ func All() []*command.Command {
 		smallworld.Command, synchrony.Command, chaos.Command, criticality.Command,
 		run.Command, paper.Command, calibrate.Command, score.References,
 	}
-	return append(measuring,
+	return slices.Concat(measuring, sweep.New(measuring), []*command.Command{
 		verify.New(measuring), models.Command,
 		plugin.New, plugin.Check, plugin.Add, plugin.Remove,
 		kernel.Install, kernel.Doctor,
-	)
+	})
 }

@@ -33,7 +33,8 @@ type Magic struct{ Name, Usage, Doc string }
 // Command finds the command that a magic's words begin with.
 func (a *Assistant) Command(words []string) (*command.Command, error) {
 	name := words[0]
-	for _, c := range a.Library.Commands {
+	// "sweep status" is listed after "sweep", and must win over it.
+	for _, c := range slices.Backward(a.Library.Commands) {
 		path := c.Path()
 		if slices.Equal(path, words[:min(len(path), len(words))]) {
 			return c, nil

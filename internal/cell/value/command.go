@@ -3,6 +3,7 @@ package value
 import (
 	"cmp"
 	"context"
+	"encoding/csv"
 	"fmt"
 	"slices"
 	"strings"
@@ -143,8 +144,11 @@ func options(c *command.Command, kwargs []starlark.Tuple) (command.Given, error)
 }
 
 // OptionWords returns a value as an option's text: one word, or one for each
-// item of a list if the option repeats. A list of numbers is always one word.
+// item of a list or a dict if the option repeats. A list of numbers is always one word.
 func OptionWords(option command.Option, v starlark.Value) ([]string, error) {
+	if dict, ok := v.(*starlark.Dict); ok && option.Repeat && strings.HasPrefix(option.Placeholder, "NAME=") {
+		return namedLists(option.Name, dict)
+	}
 	items := starlark.Tuple{v}
 	if _, notNumbers := each("", v, finite); option.Repeat && isList(v) && notNumbers != nil {
 		items, _ = each("", v, same)
@@ -158,6 +162,24 @@ func OptionWords(option command.Option, v starlark.Value) ([]string, error) {
 		if words[i] = word; option.Path {
 			words[i] = Path(word)
 		}
+	}
+	return words, nil
+}
+
+// namedLists writes each entry of a dict as NAME=V,V…, with the values as a line of CSV.
+func namedLists(what string, dict *starlark.Dict) (words []string, err error) {
+	for key, list := range dict.Entries() {
+		name, err := scalarWord(key)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", what, err)
+		}
+		values, err := each(what+" "+name, list, Word)
+		if err != nil {
+			return nil, err
+		}
+		var line strings.Builder
+		_ = csv.NewWriter(&line).WriteAll([][]string{values}) // a strings.Builder never fails
+		words = append(words, name+"="+strings.TrimSuffix(line.String(), "\n"))
 	}
 	return words, nil
 }

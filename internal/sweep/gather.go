@@ -1,0 +1,196 @@
+package sweep
+
+import (
+	"context"
+	"slices"
+
+	"bionic/internal/command"
+	"bionic/internal/figure"
+	"bionic/internal/report"
+	"bionic/internal/result"
+)
+
+const targetColumn = "target"
+
+// runColumns follow the target and what is varied in the table of runs.
+func runColumns() []string {
+	measures := report.MainTable(&result.Result{Measures: result.Measures{{}}})
+	return slices.Concat([]string{"seed"}, measures.Columns, []string{"verdict", "error"})
+}
+
+// summaryColumns follow them in the table of means.
+func summaryColumns() []string { return []string{"measure", "mean", "low", "high", "unit", "runs"} }
+
+// Outcome is a study with what has been recorded of its runs.
+type Outcome struct {
+	*Study
+	// records has one entry a run, which is nil if the run is missing.
+	records []*result.Result
+	// means has one entry a case.
+	means [][]mean
+}
+
+// mean is a measure over the seeds in which it is defined.
+type mean struct {
+	result.Measure
+	runs int
+}
+
+// Gather reads the runs of a study.
+func (f Folder) Gather(ctx context.Context, study *Study) (*Outcome, error) {
+	records, err := f.loadAll(ctx, study, study.All())
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range records {
+		// A command for several targets has the measures of each in a part.
+		if r != nil && len(r.Measures) == 0 && len(r.Parts) == 1 && r.Parts[0] != nil {
+			records[i] = r.Parts[0]
+		}
+	}
+	o := &Outcome{Study: study, records: records}
+	for seeds := range slices.Chunk(records, study.Seeds) {
+		o.means = append(o.means, average(seeds))
+	}
+	return o, nil
+}
+
+func average(records []*result.Result) (means []mean) {
+	var measures result.Measures
+	values := map[string][]float64{}
+	for _, r := range records {
+		if r == nil {
+			continue
+		}
+		for _, m := range r.Measures {
+			if _, known := values[m.Name]; !known {
+				measures, values[m.Name] = append(measures, m), nil
+			}
+			if m.Defined() {
+				values[m.Name] = append(values[m.Name], m.Value)
+			}
+		}
+	}
+	for _, m := range measures {
+		means = append(means, mean{command.Mean(m, values[m.Name]), len(values[m.Name])})
+	}
+	return means
+}
+
+// Count returns how many runs have a result, how many failed, and how many have not been done.
+func (o *Outcome) Count() (finished, failed, missing int) {
+	for _, r := range o.records {
+		switch {
+		case r == nil:
+			missing++
+		case r.Failure != "":
+			failed++
+		default:
+			finished++
+		}
+	}
+	return finished, failed, missing
+}
+
+func (o *Outcome) table(title string, columns []string) *result.Table {
+	return &result.Table{Title: title, Columns: slices.Concat([]string{targetColumn}, o.Varied, columns)}
+}
+
+// Runs returns the tidy table: a row for each run and measure, and one for a
+// run that failed. It holds nothing of when, where or in what order they ran.
+func (o *Outcome) Runs() *result.Table {
+	table := o.table("Every run", runColumns())
+	blank := make([]any, len(runColumns())-len([]string{"seed", "verdict", "error"}))
+	for place, r := range o.records {
+		if r == nil {
+			continue
+		}
+		run, measures := o.run(place), [][]any{blank}
+		if len(r.Measures) > 0 {
+			measures = report.MainTable(r).Rows
+		}
+		for _, measure := range measures {
+			table.Append(slices.Concat(run.cells(int(run.Seed)), measure, []any{r.Verdict, r.Failure})...)
+		}
+	}
+	return table
+}
+
+// Summary returns the means of these measures over the seeds, with 95% t intervals.
+func (o *Outcome) Summary(measures []string) *result.Table {
+	table := o.table("Means over the seeds, with 95% intervals", summaryColumns())
+	for i, c := range o.Cases {
+		for _, m := range o.means[i] {
+			var value, low, high any
+			if m.Defined() {
+				value = m.Value
+			}
+			if m.Interval != nil {
+				low, high = m.Interval[0], m.Interval[1]
+			}
+			if slices.Contains(measures, m.Name) {
+				table.Append(c.cells(m.Name, value, low, high, m.Unit, m.runs)...)
+			}
+		}
+	}
+	return table
+}
+
+// Measures returns the names of all the measures, and of the few that stand for
+// the command's result.
+func (o *Outcome) Measures() (all, key []string) {
+	for _, m := range slices.Concat(o.means...) {
+		if !slices.Contains(all, m.Name) {
+			all = append(all, m.Name)
+		}
+		if m.Key && !slices.Contains(key, m.Name) {
+			key = append(key, m.Name)
+		}
+	}
+	if key == nil {
+		key = all
+	}
+	return all, key
+}
+
+// Failures returns a row for each cause, with the first run that had it.
+func (o *Outcome) Failures() *result.Table {
+	table := &result.Table{Title: "Failed runs", Columns: []string{"first in", "seed", "runs", "cause"}}
+	rows := map[string][]any{}
+	for place, r := range o.records {
+		if r == nil || r.Failure == "" {
+			continue
+		}
+		if run := o.run(place); rows[r.Failure] == nil {
+			rows[r.Failure] = []any{o.describe(run.Case), int(run.Seed), 0, r.Failure}
+			table.Append(rows[r.Failure]...)
+		}
+		rows[r.Failure][2] = rows[r.Failure][2].(int) + 1
+	}
+	return table
+}
+
+// Settings returns the values that the runs had for a setting, each once.
+func (o *Outcome) Settings(name string) (values []string) {
+	for _, r := range o.records {
+		if r == nil {
+			continue
+		}
+		if value, set := r.Settings[name].(string); set && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Write puts the two tables and a plot in the folder.
+func (f Folder) Write(runs, summary *result.Table, plot figure.Figure) error {
+	err := report.SaveTable(f.Path(ResultsFile), runs)
+	if err == nil {
+		err = report.SaveTable(f.Path(SummaryFile), summary)
+	}
+	if err == nil {
+		err = report.SaveFigure(f.Path(PlotFile), plot, figure.Options{}, nil)
+	}
+	return f.explain(err)
+}
