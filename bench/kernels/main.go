@@ -1,7 +1,7 @@
 // Kernels measures Jupyter kernels side by side and prints JSON: the time from
 // launch to the first reply, the round trip of a cell, and the memory when idle.
 //
-//	go run ./internal/bench/kernels \
+//	go run ./bench/kernels \
 //		'bionic=bin/bionic kernel run {connection_file}' \
 //		'xeus-python=xpython -f {connection_file}' \
 //		'ipykernel=python -m ipykernel_launcher -f {connection_file}'

@@ -1,0 +1,66 @@
+"""Times bin/bionic beside its peers and prints Markdown tables. It fails if a program fails or the answers disagree."""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bench import goals, machine, races, survey
+from bench.inputs import Inputs
+from bench.measure import ROOT, Bench, Failure
+from bench.show import Row, markdown
+
+PAGE = ROOT / "docs" / "performance.md"
+
+SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "machine": machine.machine,
+    "jobs": races.jobs,
+    "loading": races.loading,
+    "kernels": races.kernels,
+    "goals": goals.goals,
+    "commands": survey.commands,
+    "figures": survey.figures,
+}
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", choices=SECTIONS, help="the sections to run; by default, all")
+    parser.add_argument("--seed", type=int, default=1, help="seed of the inputs")
+    parser.add_argument("--scale", type=float, default=1, help="factor on the sizes of the inputs")
+    parser.add_argument("--write", action="store_true", help="put the tables into docs/performance.md")
+    for name in ("peers", "kernels"):
+        parser.add_argument(f"--{name}", type=Path, default=sys.prefix, help=f"conda environment of the {name}, if not this one")
+    return parser.parse_args()
+
+
+def publish(section: str, table: str) -> None:
+    """Replace what stands between the section's two marks."""
+    marks = re.compile(rf"(?<=<!-- {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    text, found = marks.subn(lambda _: table + "\n", PAGE.read_text(encoding="utf-8"))
+    if found != 1:
+        raise Failure(f"{PAGE} needs one <!-- {section} --> line, and an <!-- end --> after it")
+    PAGE.write_text(text, encoding="utf-8")
+
+
+def main() -> None:
+    options = arguments()
+    with tempfile.TemporaryDirectory(prefix="bionic-bench-") as folder:
+        bench = Bench(Inputs(Path(folder), options.seed, options.scale), options.peers.resolve(), options.kernels.resolve())
+        for section in options.sections or SECTIONS:
+            print(f"\n## {section}\n", flush=True)
+            rows: list[Row] = []
+            for row in SECTIONS[section](bench):
+                rows.append(row)
+                print(markdown(rows) if len(rows) == 1 else markdown(rows).splitlines()[-1], flush=True)
+            if options.write:
+                publish(section, markdown(rows))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(f"bench: {failure}")

@@ -1,0 +1,16 @@
+# The peers that bionic is timed against, and what the harness needs. The product needs none of them.
+name: bionic-peers
+channels: [conda-forge]
+dependencies:
+  - python=3.13
+  - networkit
+  - python-igraph
+  - numpy
+  - scipy
+  - pandas
+  - pytorch-cpu
+  - xeus-python
+  - ipykernel
+  # The harness
+  - jupyter_client
+  - psutil

@@ -1,0 +1,52 @@
+"""The section that holds the whole product to its own goals."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from bench.inputs import EEG_RATE
+from bench.measure import Bench, best, data_file, go_benchmark
+from bench.show import Row, digits, duration, megabytes, met
+
+
+def within(bench: Bench, title: str, words: list[object], seconds: float, peak: float = math.inf) -> Row:
+    _, cost = best(partial(bench.bionic, *words, memory=True), lambda done: done[1].seconds)
+    return {
+        "Job": title,
+        "Measured": f"{duration(cost.seconds)}, {megabytes(cost.peak)}",
+        "Goal": f"{seconds:g} s" + (f", {megabytes(peak)}" if peak < math.inf else ""),
+        "Met": met(cost.seconds <= seconds and cost.peak <= peak),
+    }
+
+
+def goals(bench: Bench) -> Iterator[Row]:
+    seed: list[object] = ["--seed", bench.inputs.seed]
+    yield within(bench, "`compare`, as `make run` does", ["compare", *seed], 5)
+
+    orl = data_file("orl/att_faces.zip")
+    paper = ["paper", "--seeds", 1, "--out", "paper", "--data", orl or "builtin", *seed]
+    yield within(bench, f"`paper` on one seed, with the {'ORL' if orl else 'builtin'} faces", paper, 60)
+
+    real = data_file("recordings/S001R01.edf")
+    evaluate = ["evaluate", real or bench.inputs.file("eeg", 60 * EEG_RATE), *seed]
+    yield within(bench, f"`evaluate` of a minute of {'real' if real else 'generated'} 64-channel EEG", evaluate, 5)
+
+    by_neuron = ["smallworld", "lenet5", "--level", "neuron", "--nulls", 0]
+    yield within(bench, "Exact L and C of LeNet5 by neuron, 121,708 nodes", by_neuron, 10, 1e9)
+
+    minute = bench.script(f'traces("kiii:channels=100", samples=60000, seed={bench.inputs.seed});')
+    yield within(bench, "A minute of KIII with 100 channels, for 10× real time", minute, 6)
+
+    title = "`smallworld` of ResNet-50 by channel, from ONNX"
+    if resnet := data_file("models/light_resnet50.onnx"):
+        yield within(bench, title, ["smallworld", resnet, *seed], 10)
+    else:
+        yield {"Job": title, "Measured": "not run: `make data` downloads the model", "Goal": "10 s", "Met": ""}
+
+    rate = max(go_benchmark("./sdk/client", "Stream", "MB/s"))
+    yield {
+        "Job": "Traces streamed from a plugin",
+        "Measured": f"{digits(rate)} MB/s",
+        "Goal": "300 MB/s",
+        "Met": met(rate >= 300),
+    }

@@ -1,0 +1,139 @@
+"""The sections that set bionic beside a peer."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.signal import hilbert
+
+from bench import peers
+from bench.inputs import TABLE_CHANNELS
+from bench.measure import BINARY, Bench, Cost, agree, best, go_benchmark, run
+from bench.show import Row, digits, duration, lead, megabytes, met, times
+
+
+@dataclass(frozen=True)
+class Job:
+    """A peers' job as a command, and how near each measure must come to theirs."""
+
+    name: str
+    command: str
+    within: dict[str, float]
+
+
+STRUCTURE = Job("structure", "smallworld --nulls 0", {"path_length": 1e-8, "clustering": 1e-10})
+# Each side draws its own nulls. On the usual input, these bounds are over six standard errors of the difference.
+NULLS = Job("nulls", f"smallworld --nulls {peers.NULLS}", {"path_length": 3e-3, "clustering": 2e-3})
+PLV = Job("plv", "synchrony --band none --trim 0 --surrogates 0 --channels columns", {"mean_plv": 1e-5})
+ROSENSTEIN = Job(
+    "rosenstein",
+    f"chaos --method rosenstein --dim {peers.DIM} --delay {peers.DELAY} --theiler {peers.THEILER} "
+    f"--steps {peers.STEPS} --fit 0-{peers.STEPS - 1} --surrogates 0",
+    {"lyapunov": 1e-6},
+)
+
+# Title, job, kind of input, its usual size, and the goal.
+RACES = [
+    ("Exact L and C, small-world graph, {:,} nodes", STRUCTURE, "smallworld", 20_000, 50),
+    ("Exact L and C, scale-free graph, {:,} nodes", STRUCTURE, "scalefree", 20_000, 50),
+    ("Exact L and C, pruned layered net, {:,} nodes", STRUCTURE, "layered", 1984, 20),
+    ("Exact L and C, connectome-like graph, {:,} nodes", STRUCTURE, "connectome", 1000, 20),
+    ("Exact L and C, ring lattice, {:,} nodes", STRUCTURE, "lattice", 20_000, 2),
+    ("20 degree-preserving nulls with L and C, {:,} nodes", NULLS, "connectome", 1000, 10),
+    ("All-pairs PLV, {:,} channels × 10,000 samples", PLV, "oscillators", 1000, 2),
+    ("Rosenstein exponent, {:,} samples", ROSENSTEIN, "lorenz", 100_000, 3),
+]
+EPOCH_GOALS = {"bp": 10, "dbn": 2, "lenet5": 2}
+
+
+def race(bench: Bench, title: str, job: str, argument: object, ours: float, goal: float) -> tuple[Row, dict[str, float]]:
+    """Set our seconds beside those of the job's fastest peer, and return that peer's answer too."""
+    entries = {name: bench.peer(job, name, argument) for name in peers.JOBS[job]}
+    name = min(entries, key=lambda name: entries[name][1].seconds)
+    answer, cost = entries[name]
+    row = {"Job": title, "bionic": duration(ours), "Fastest peer": name, "Its time": duration(cost.seconds)}
+    return row | lead(cost.seconds / ours, goal), answer
+
+
+def check_plv_matrix(bench: Bench) -> None:
+    """A mean can hide errors, so hold all pairs of about 100 channels to the definition, in float64."""
+    path, out = bench.inputs.file("oscillators", bench.inputs.size(1000)), bench.inputs.folder / "plv.npy"
+    bench.bionic(*PLV.command.split(), path, "--matrix", out)
+    ours = np.load(out)
+    step = max(1, len(ours) // 100)
+    some = np.load(path)[:, ::step]
+    phasors = np.exp(1j * np.angle(hilbert(some - some.mean(axis=0), axis=0)))
+    exact = np.abs(phasors.conj().T @ phasors) / len(phasors)
+    ours = ours[::step, ::step]
+    worst = np.abs(ours - exact).argmax()
+    agree("PLV of one pair", ours.flat[worst], exact.flat[worst], PLV.within["mean_plv"])
+
+
+def jobs(bench: Bench) -> Iterator[Row]:
+    for title, job, kind, usual, goal in RACES:
+        size = bench.inputs.size(usual)
+        path, title = bench.inputs.file(kind, size), title.format(size)
+        result = best(partial(bench.result, *job.command.split(), path), lambda result: result["timing"]["compute_seconds"])
+        row, answer = race(bench, title, job.name, path, result["timing"]["compute_seconds"], goal)
+        for name, within in job.within.items():
+            measure = result["measures"][name]
+            if job is NULLS:
+                agree(f"{title}: {name}", measure["null"]["mean"], answer[name], within / min(1, bench.inputs.scale))
+            else:
+                agree(f"{title}: {name}", measure["value"], answer[name], within)
+        yield row
+    check_plv_matrix(bench)
+    for model, goal in EPOCH_GOALS.items():
+        seconds = min(go_benchmark(f"./plugins/{model}", "Epoch", "ns/op")) / 1e9
+        yield race(bench, f"An epoch of `{model}`, 400 images in batches of 20", "epoch", model, seconds, goal)[0]
+
+
+def loading(bench: Bench) -> Iterator[Row]:
+    # A cell prints what the peers answer. In memory, an edge takes 16 bytes and a sample 8.
+    for title, kind, usual, cell, row_bytes in [
+        ("An edge list, {:,} edges", "edges", 10_000_000, '{"rows": x.edges}', 16),
+        ("A CSV table, {:,} MB", "table", 1000, '{"rows": n, "last": x.cut(n - 1, n)[-1][0]}', 8 * TABLE_CHANNELS),
+    ]:
+        size = bench.inputs.size(usual)
+        path, title = bench.inputs.file(kind, size), title.format(size)
+        words = bench.script(f'x = read({json.dumps(path.name)})\nn = getattr(x, "samples", 0)\nprint(json.encode({cell}))')
+        printed, ours = best(partial(bench.bionic, *words, memory=True), lambda done: done[1].seconds)
+        answer = json.loads(printed)
+        costs: dict[str, Cost] = {}
+        for name in peers.JOBS[kind]:
+            theirs, costs[name] = bench.peer(kind, name, path, memory=True)
+            for key, value in answer.items():
+                agree(f"{title}: {key}, beside {name}", value, theirs[key], 1e-12)
+        path.unlink()
+        name = min(costs, key=lambda name: costs[name].seconds)
+        ratio, swell = costs[name].seconds / ours.seconds, ours.peak / (row_bytes * answer["rows"])
+        yield {
+            "File": title,
+            "bionic": f"{duration(ours.seconds)}, {megabytes(ours.peak)}",
+            "Peers": "; ".join(f"{name} {duration(cost.seconds)}, {megabytes(cost.peak)}" for name, cost in costs.items()),
+            "Ratio": times(ratio),
+            "Peak ÷ data": times(swell),
+            "Goal": "2×, under 3×",
+            "Met": met(ratio >= 2 and swell < 3),
+        }
+
+
+def kernels(bench: Bench) -> Iterator[Row]:
+    programs = bench.kernels / "bin"
+    commands = {
+        "bionic": f"{BINARY} kernel run",
+        "xeus-python": f"{programs / 'xpython'} -f",
+        "ipykernel": f"{programs / 'python'} -m ipykernel_launcher -f",
+    }
+    printed, _ = run("go", "run", "./bench/kernels", *(f"{name}={words} {{connection_file}}" for name, words in commands.items()))
+    reports = json.loads(printed)
+    for title, key, unit, goal in [
+        ("From launch to the first reply", "start_ms", "ms", 10),
+        ("Round trip of `1 + 1`", "round_trip_ms", "ms", 2),
+        ("Memory when idle", "idle_rss_mb", "MB", 1),
+    ]:
+        ours, *others = medians = [report[key]["median"] for report in reports]
+        cells = {name: f"{digits(median)} {unit}" for name, median in zip(commands, medians, strict=True)}
+        yield {"Measure": title} | cells | lead(min(others) / ours, goal)
