@@ -68,7 +68,7 @@ func writePNG(w io.Writer, o Options, paint func(vg.CanvasSizer)) error {
 	if err := refuse.IfTooLarge(fmt.Sprintf("a PNG of %g by %g inches at %d dots an inch", o.Width, o.Height, o.DPI), 8*pixels); err != nil {
 		return err
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(o.lengths()), vgimg.UseDPI(o.DPI))
+	canvas := &raster{Canvas: vgimg.NewWith(vgimg.UseWH(o.lengths()), vgimg.UseDPI(o.DPI))}
 	paint(canvas)
 	var file bytes.Buffer
 	if err := png.Encode(&file, canvas.Image()); err != nil {
