@@ -43,6 +43,17 @@ func TestMassKernelsMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestExponentialsMatchTheStandardLibrary(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		x := []float64{rapid.Float64Range(-700, 700).Draw(t, "x"), math.NaN()}
+		got := make([]float64, 2)
+		exponentials(got, x)
+		if want := math.Exp(x[0]); !(math.Abs(got[0]/want-1) <= (2+math.Abs(x[0]))*0x1p-51) || !math.IsNaN(got[1]) {
+			t.Fatalf("exponentials(%v) = %v, want %v and NaN", x, got, want)
+		}
+	})
+}
+
 func BenchmarkFreeman(b *testing.B) {
 	dst, x, q := make([]float64, 136), floats.Span(make([]float64, 136), -3, 3), slices.Repeat([]float64{5}, 136)
 	for name, kernel := range map[string]func(dst, x, q []float64){"chosen": Freeman, "Go": freemanGo} {
