@@ -63,7 +63,7 @@ FIGURES = [
     Case('plot(synchrony("<oscillators>", surrogates=0), "matrix")', 32, "channels"),
     Case('plot(chaos("<lorenz>", surrogates=0), "divergence")', 10_000, "samples"),
     Case("plot([math.sin(i * i) for i in range(N)])", 100_000, "points"),
-    Case('images("<images>", count=N)', 40, "images"),
+    Case('images("<images>", count=N)', 400, "images"),
 ]
 
 

@@ -38,10 +38,10 @@ func fromArrays(ctx context.Context, parts ...labelled) (*Set, error) {
 			return nil, fmt.Errorf("%v: %w", part.labels, err)
 		}
 		shape, names = own, append(names, labels...)
-		set.notef("read images from %v and labels from %v", part.images, part.labels)
+		set.notef("Read images from %v and labels from %v.", part.images, part.labels)
 	}
 	if len(parts[0].images.Shape) == 2 {
-		set.notef("each row was taken as an image of %d×%d pixels; save an array of images × height × width for another shape", shape.width, shape.height)
+		set.notef("Each row was taken as an image of %d×%d pixels; save an array of images × height × width for another shape.", shape.width, shape.height)
 	}
 	pixels, err := set.readPixels(ctx, parts, shape)
 	if err != nil {
@@ -119,7 +119,7 @@ func (s *Set) readPixels(ctx context.Context, parts []labelled, shape layout) ([
 	} else if low >= 0 && high <= 255 && parts[0].images.Type.Kind != array.Float {
 		low, high = 0, 255
 	}
-	s.notef("a value of %g was taken as black, and %g as white", low, high)
+	s.notef("A value of %g was taken as black, and %g as white.", low, high)
 	pixels := make([]byte, 0, int(count)/shape.channels)
 	for _, values := range greys {
 		for _, x := range values {

@@ -26,7 +26,7 @@ func builtin(ctx context.Context) (*Set, error) {
 		Width: faceWidth, Height: faceHeight, Classes: make([]string, people),
 		Train: blank(train), Test: blank(portraits - train),
 	}}
-	set.notef("the builtin images are generated cartoon faces; --data orl gives the ORL photographs")
+	set.notef("The builtin images are generated cartoon faces; --data orl gives the ORL photographs.")
 	return set, parallel.For(ctx, people, func(label int) error {
 		set.Classes[label] = "s" + strconv.Itoa(label+1)
 		rng := parallel.Rand(0, label)

@@ -31,7 +31,7 @@ func Load(ctx context.Context, name string) (*Set, error) {
 		return nil, err
 	}
 	set.Name, set.SHA256 = name, set.sum()
-	summary := fmt.Sprintf("data set %s has %d classes, and %d training and %d test images of %d×%d pixels",
+	summary := fmt.Sprintf("The data set %s has %d classes, and %d training and %d test images of %d×%d pixels.",
 		name, len(set.Classes), set.Train.Len(), set.Test.Len(), set.Width, set.Height)
 	set.Notes = append([]string{summary}, set.Notes...)
 	return set, nil
@@ -103,7 +103,7 @@ func (s *Set) cut(all sdk.Images, count int) {
 var testParts = []string{"test", "testing", "val", "valid", "validation"}
 
 // splitNote words what [trainShare] does.
-const splitNote = "the first 70%% of each class, in %s, train, and the rest test"
+const splitNote = "The first 70%% of each class, in %s, train, and the rest test."
 
 // trainShare returns how many of a class's n images train: 70%, rounded, which
 // is at least one and, from n = 2, leaves at least one.

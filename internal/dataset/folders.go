@@ -96,7 +96,7 @@ func (s *Set) arrange(images []string) (train, test folders) {
 	trainName, train := top.within(prefix, "train", "training")
 	testName, test := top.within(prefix, testParts...)
 	if len(train) > 0 && len(test) > 0 {
-		s.notef("the images in %s/ train, and those in %s/ test", prefix+trainName, prefix+testName)
+		s.notef("The images in %s/ train, and those in %s/ test.", prefix+trainName, prefix+testName)
 		return train, test
 	}
 	if len(train) > 0 {
@@ -158,8 +158,8 @@ func (s *Set) noteUnused(files, used []string) {
 	switch len(unused) {
 	case 0:
 	case 1:
-		s.notef("left out %s, which is not an image of a class", unused[0])
+		s.notef("Left out %s, which is not an image of a class.", unused[0])
 	default:
-		s.notef("left out %d files that are not images of a training or test class, such as %s", len(unused), unused[0])
+		s.notef("Left out %d files that are not images of a training or test class, such as %s.", len(unused), unused[0])
 	}
 }

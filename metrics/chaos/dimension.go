@@ -62,7 +62,7 @@ func (s Series) DimByFalseNeighbours(ctx context.Context, delay, theiler int) (i
 		}
 		least = min(least, share)
 	}
-	return 0, metrics.Undefinedf("no embedding found: %.0f%% of neighbours are false in the best dimension up to %d", 100*least, MaxDim)
+	return 0, metrics.Undefinedf("no embedding was found: %.0f%% of neighbours are false in the best dimension up to %d", 100*least, MaxDim)
 }
 
 // Cao holds the two ratios of Cao 1997 (Physica D 110, 43) for the dimensions
@@ -104,12 +104,12 @@ func (s Series) Cao(ctx context.Context, delay, theiler int) (Cao, error) {
 // undefined if there is none, or if E2 stays within 0.1 of 1.
 func (c Cao) Dim() (int, error) {
 	if !slices.ContainsFunc(c.E2, func(e2 float64) bool { return math.Abs(e2-1) > 0.1 }) {
-		return 0, metrics.Undefined("no embedding found: Cao's E2 stays near 1, as for noise")
+		return 0, metrics.Undefined("no embedding was found: Cao's E2 stays near 1, as for noise")
 	}
 	for dim := 1; dim < len(c.E1); dim++ {
 		if min(c.E1[dim-1], c.E1[dim]) >= 0.9 {
 			return dim, nil
 		}
 	}
-	return 0, metrics.Undefinedf("no embedding found: Cao's E1 still grows at dimension %d", MaxDim)
+	return 0, metrics.Undefinedf("no embedding was found: Cao's E1 still grows at dimension %d", MaxDim)
 }

@@ -35,7 +35,7 @@ func TestFalseNeighbours(t *testing.T) {
 		between(t, "noise's share", must(noise.FalseNeighbours(t.Context(), chaos.Embedding{Dim: dim, Delay: 1, Theiler: 4})), 0.15, 1)
 	}
 	_, err := noise.DimByFalseNeighbours(t.Context(), 1, 4)
-	undefined(t, err, "no embedding found")
+	undefined(t, err, "no embedding was found")
 }
 
 func TestHenonUnfoldsInTwoDimensions(t *testing.T) {

@@ -53,7 +53,7 @@ func ofTraces(ctx context.Context, call *command.Call, o chaos.Options) (*result
 
 	c := newClock(traces.Clock, traces.Rate, "sample")
 	overall, typical := vote(channels)
-	r := &result.Result{Verdict: string(overall.Verdict), Reason: overall.Reason, Traces: traces}
+	r := &result.Result{Verdict: string(overall.Verdict), Reason: sentence(overall.Reason), Traces: traces}
 	describe(r, typical, c, o)
 	if overall.Verdict != typical.Verdict && o.Method == "" {
 		r.Measures[0] = c.exponent("lyapunov", chaos.Value{Undefined: metrics.Undefined(overall.Reason)}, 0).AsKey()
@@ -72,11 +72,11 @@ func ofTraces(ctx context.Context, call *command.Call, o chaos.Options) (*result
 		r.Tables = append(r.Tables, channelTable(channels, c))
 	}
 	if len(channels) < len(traces.Channels) {
-		r.Notef("%d of the %d channels were analysed, evenly spread; --record picks others", len(channels), len(traces.Channels))
+		r.Notef("%d of the %d channels were analysed, evenly spread; --record picks others.", len(channels), len(traces.Channels))
 	}
 	if len(channels) > 1 {
 		r.Set("channel", typical.name)
-		r.Notef("the measures and figures are those of channel %s, the middle one of those with the commonest verdict", typical.name)
+		r.Notef("The measures and figures are those of channel %s, the middle one of those with the commonest verdict.", typical.name)
 		r.Did(fmt.Sprintf("Each of %d channels was analysed alone, and the verdict was that of more than half of them.", len(channels)))
 	}
 	return r, nil

@@ -44,8 +44,8 @@ func (c clock) axis(label string) figure.Axis { return figure.Axis{Label: label,
 func noteClock(r *result.Result, kind metrics.Clock) {
 	r.Set("clock", string(kind))
 	if kind.Training() {
-		r.Notef("time is counted in %s, so this describes the optimiser and not a running network", kind)
+		r.Notef("Time is counted in %s, so this describes the optimiser and not a running network.", kind)
 	} else if kind == metrics.Inputs {
-		r.Notef("the samples are responses to successive inputs, so this describes their order and not a running network")
+		r.Notef("The samples are responses to successive inputs, so this describes their order and not a running network.")
 	}
 }

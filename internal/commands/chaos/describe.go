@@ -53,7 +53,7 @@ func describeEmbedding(r *result.Result, a *chaos.Analysis, o chaos.Options) {
 	r.Set("embedding", string(o.Rule))
 	switch {
 	case a.NoEmbedding != nil:
-		r.Notef("%v; dimension %d was used", a.NoEmbedding, e.Dim)
+		r.Notef("Dimension %d was used, because %v.", e.Dim, a.NoEmbedding)
 	case o.Rule == chaos.ByCC:
 		r.Did("The dimension was chosen by the C-C method.", kim1999)
 	case o.Rule == chaos.ByCao:
@@ -88,7 +88,7 @@ func describeEstimate(r *result.Result, a *chaos.Analysis) {
 	r.Add(result.Number("fit_r_squared", "", a.Fit.RSquared), result.Number("fit_rise", "nats", a.Fit.Rise()))
 	r.Did(fmt.Sprintf("The largest Lyapunov exponent was the slope of the mean log distance from step %d to %d.", a.Fit.From, a.Fit.To))
 	if a.Doubt != nil {
-		r.Notef("the slope is that of the range given, but there is %v", a.Doubt)
+		r.Notef("The slope is that of the range given, but there is %v.", a.Doubt)
 	}
 }
 
@@ -104,7 +104,7 @@ func describeDeterminism(r *result.Result, d *chaos.Determinism) {
 	r.Did(fmt.Sprintf("Determinism was tested on %d samples: the error of nearest-neighbour prediction had to be below that of "+
 		"all %d IAAFT surrogates, and at most 0.7 of their median.", d.Samples, len(d.Null)), schreiber1996)
 	if d.Passed() && len(d.Null) < chaos.Surrogates {
-		r.Notef("with %d surrogates p cannot reach 0.05; that takes %d", len(d.Null), chaos.Surrogates)
+		r.Notef("With %d surrogates p cannot reach 0.05; that takes %d.", len(d.Null), chaos.Surrogates)
 	}
 }
 
@@ -120,7 +120,7 @@ func describeSupport(r *result.Result, a *chaos.Analysis, c clock) {
 	for _, est := range a.Others {
 		r.Add(exponent("lyapunov_"+string(est.Method), est, c))
 		if est.Method == chaos.Kantz && a.Verdict == chaos.Chaotic && est.Exponent.Number > 1.5*a.Exponent.Number {
-			r.Notef("Kantz's estimate is over half as large again; measurement noise lowers lyapunov, and its interval does not allow for that")
+			r.Notef("Kantz's estimate is over half as large again; measurement noise lowers lyapunov, and its interval does not allow for that.")
 		}
 	}
 	if len(a.Others) > 0 {

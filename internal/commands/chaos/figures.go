@@ -55,21 +55,15 @@ func running(title string, ticks, estimates []float64, c clock) figure.Figure {
 	}
 }
 
-// portrait plots x against itself delay samples later, if it is that long. A
-// delay of 1 marks a map, whose successive states are far apart and not joined.
+// portrait plots x against itself delay samples later, if it is that long.
 func portrait(of, unit string, x []float64, delay int) []figure.Figure {
 	delay = max(1, delay)
-	n := min(len(x)-delay, portraitSamples)
-	if n < 2 {
+	if len(x) < delay+2 {
 		return nil
 	}
-	orbit := figure.Series{X: x[:n], Y: x[delay:][:n]}
-	if delay == 1 {
-		orbit.Style = figure.Points
-	}
-	return []figure.Figure{figure.Lines{
-		Title: "Phase portrait of " + of, Series: []figure.Series{orbit},
-		X: figure.Axis{Label: "value", Unit: unit}, Y: figure.Axis{Label: "value one delay later", Unit: unit},
+	return []figure.Figure{figure.Portrait{
+		Title: "Phase portrait of " + of, XAxis: figure.Axis{Label: "value", Unit: unit},
+		X: x[:min(len(x), delay+portraitSamples)], Delay: delay,
 	}}
 }
 

@@ -60,7 +60,7 @@ func findEvents(call *command.Call, traces *metrics.Traces, r *result.Result) ([
 	kind := call.Text("events")
 	if kind != "crossings" && criticality.AreCounts(traces.Channels) {
 		if kind == "auto" {
-			r.Notef("every value is a whole number from 0, so the values were taken as counts of events; for a measured signal use --events crossings")
+			r.Notef("Every value is a whole number from 0, so the values were taken as counts of events; for a measured signal use --events crossings.")
 		}
 		r.Set("events", "counts")
 		r.Did("Counts of events were summed over channels.")

@@ -112,7 +112,7 @@ func (s *scaling) measure(ctx context.Context, r *result.Result) error {
 		if values := defined(own, k); len(values) > 0 {
 			m.Value, m.Undefined = stat.Mean(values, nil), ""
 			if len(values) < len(own) {
-				r.Notef("%s is the mean over the %d of %d channels where it is defined", m.Name, len(values), len(own))
+				r.Notef("The measure %s is the mean over the %d of %d channels where it is defined.", m.Name, len(values), len(own))
 			}
 		}
 		if null := defined(shuffled, k); len(null) > 1 && m.Defined() {
