@@ -168,3 +168,11 @@ func BenchmarkLoop(b *testing.B) {
 		s.mustRun(b, "total = 0\nfor i in range(100000):\n    total += i * i % 7")
 	}
 }
+
+func TestNULByteIsRefused(t *testing.T) {
+	_, err := newSession(t).run(t.Context(), "x = 1\nx = 2\x00\nx = 3")
+	failure, ok := errors.AsType[*kernel.Error](err)
+	if !ok || !strings.Contains(failure.Value, "NUL byte") || !strings.Contains(failure.Traceback[0], "line 2") {
+		t.Errorf("got %v, want a refusal of line 2", err)
+	}
+}

@@ -59,7 +59,11 @@ func (in *Interpreter) runMagic(c *eval.Call) (starlark.Value, error) {
 	}
 	for _, m := range in.magics() {
 		if m.Name == line.words[0] {
-			return starlark.None, m.run(c.Context(), line.words[1:])
+			words, err := line.texts()
+			if err != nil {
+				return nil, err
+			}
+			return starlark.None, m.run(c.Context(), words[1:])
 		}
 	}
 	cmd, err := in.Command(line.words)
@@ -114,6 +118,17 @@ func (line magicLine) value(word string) starlark.Value {
 		return v
 	}
 	return starlark.String(word)
+}
+
+// texts returns the words, with each value written out.
+func (line magicLine) texts() (texts []string, err error) {
+	texts = make([]string, len(line.words))
+	for i, word := range line.words {
+		if texts[i], err = value.Word(line.value(word)); err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
 }
 
 // parse is [command.Command.Parse], with the values put in place of their stand-ins.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -30,6 +31,8 @@ func (in *Interpreter) magics() []sessionMagic {
 		{assist.Magic{Name: "help", Usage: "[NAME]", Doc: "List what there is, or explain one magic, function, variable or model."}, in.helpMagic},
 		{assist.Magic{Name: "who", Doc: "List the variables."}, in.who},
 		{assist.Magic{Name: "reset", Doc: "Forget every variable."}, in.reset},
+		{assist.Magic{Name: "pwd", Doc: "Print the working folder."}, in.pwd},
+		{assist.Magic{Name: "cd", Usage: "FOLDER", Doc: "Change the working folder."}, in.cd},
 		{assist.Magic{Name: "time", Usage: "CODE", Doc: "Time an expression, an assignment or a magic."}, misplaced("%time EXPRESSION")},
 		{assist.Magic{Name: "%time", Doc: "As a cell's first line: time the cell."}, misplaced("%%time, as the first line of a cell")},
 		{
@@ -68,6 +71,26 @@ func (in *Interpreter) reset(_ context.Context, words []string) error {
 	}
 	in.scope.Reset()
 	return nil
+}
+
+func (in *Interpreter) pwd(context.Context, []string) error {
+	folder, err := os.Getwd()
+	if err == nil {
+		in.out.Print(kernel.Stdout, folder+"\n")
+	}
+	return err
+}
+
+// cd also ends the kept plugins, which would look for files in the old folder.
+func (in *Interpreter) cd(ctx context.Context, words []string) error {
+	if len(words) != 1 {
+		return refuse.Input("usage: %%cd FOLDER, in quotes if it has spaces")
+	}
+	if err := os.Chdir(value.Path(words[0])); err != nil {
+		return refuse.Input("%w", err)
+	}
+	in.library.Loader.Close()
+	return in.pwd(ctx, nil)
 }
 
 func (in *Interpreter) reportTime(start time.Time) {

@@ -193,7 +193,7 @@ func (a *Assistant) overview() string {
 		summary, _, _ := strings.Cut(f.Doc, "\n")
 		fmt.Fprintf(columns, "  %s\t%s\n", f.Name(), summary)
 	}
-	fmt.Fprintf(columns, "\nModules: math, json\nModels: %s\n", strings.Join(a.models(), ", "))
+	fmt.Fprintf(columns, "\nModules: math, json, random\nModels: %s\n", strings.Join(a.models(), ", "))
 	columns.Flush()
 	return text.String()
 }

@@ -63,14 +63,14 @@ func splitAtCursor(magic string) (words []string, typed string, quoted bool) {
 	return words, typed, unclosed != nil
 }
 
-// afterOtherMagic completes what follows %help, %%writefile, or the first word of a two-word command.
+// afterOtherMagic completes what follows %help, %cd, %%writefile, or the first word of a two-word command.
 func (a *Assistant) afterOtherMagic(words []string, typed string) offer {
 	o := offer{typed: typed}
 	switch words[0] {
 	case "help":
 		o.add("function", a.Scope.Names()...)
 		o.add("instance", a.models()...)
-	case "%writefile":
+	case "cd", "%writefile":
 		o.addPaths()
 	}
 	for _, c := range a.Library.Commands {

@@ -34,14 +34,9 @@ func (s *Scope) guardedBuiltins() []*Func {
 // wrappers are what [rewrite] puts around operands.
 func wrappers() starlark.StringDict {
 	return starlark.StringDict{
-		receiverName: &wrapper{wrap: guardReceiver},
-		modulusName:  &wrapper{wrap: func(v starlark.Value) starlark.Value { return operand{v, syntax.PERCENT} }},
-		factorName: &wrapper{wrap: func(v starlark.Value) starlark.Value {
-			if _, harmless := v.(starlark.Float); harmless {
-				return v
-			}
-			return operand{v, syntax.STAR}
-		}},
+		receiverName:                &wrapper{wrap: guardReceiver},
+		modulusName + builtinSuffix: &wrapper{wrap: (&operand{op: syntax.PERCENT}).hold},
+		factorName + builtinSuffix:  &wrapper{wrap: (&operand{op: syntax.STAR}).hold},
 	}
 }
 
@@ -70,16 +65,28 @@ type operand struct {
 	op syntax.Token
 }
 
-func (o operand) Binary(_ syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+// hold makes o stand for v. One operand serves a whole scope, since the
+// operator that uses it is always the next step.
+func (o *operand) hold(v starlark.Value) starlark.Value {
+	if _, harmless := v.(starlark.Float); harmless && o.op == syntax.STAR {
+		return v
+	}
+	o.Value = v
+	return o
+}
+
+func (o *operand) Binary(_ syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	right := o.Value
+	o.Value = starlark.None // so that a large value can be freed
 	if template, ok := left.(starlark.String); ok && o.op == syntax.PERCENT {
-		return interpolate(string(template), o.Value)
+		return interpolate(string(template), right)
 	}
 	if o.op == syntax.STAR {
-		if err := checkProduct(left, o.Value); err != nil {
+		if err := checkProduct(left, right); err != nil {
 			return nil, err
 		}
 	}
-	return starlark.Binary(o.op, left, o.Value)
+	return starlark.Binary(o.op, left, right)
 }
 
 func checkProduct(x, y starlark.Value) error {

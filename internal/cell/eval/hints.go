@@ -12,7 +12,7 @@ type hint struct{ pattern, advice string }
 
 // syntaxHints are matched against a line that does not parse, less its strings' contents.
 var syntaxHints = []hint{
-	{`^\s*(import|from)\b`, "cells have no import; math, json and every command are already there (%help lists them)"},
+	{`^\s*(import|from)\b`, "cells have no import; math, json, random and every command are already there (%help lists them)"},
 	{`^\s*!`, "cells run no shell commands; use a terminal, or %%writefile to make a file"},
 	{`^\s*(try|except|finally)\b`, "cells have no try; test first with if. An undefined measure is None, not an error"},
 	{`^\s*raise\b`, `cells have no raise; write fail("message")`},
@@ -78,7 +78,7 @@ func runtimeHint(message string) string {
 func nameHint(name string) string {
 	switch name {
 	case "np", "numpy", "scipy":
-		return "cells have lists and the math module; save(value, path) hands data to Python"
+		return "cells have lists, math and random; save(value, path) hands data to Python"
 	case "plt", "matplotlib":
 		return "plot(value) draws a figure"
 	case "pd", "pandas":

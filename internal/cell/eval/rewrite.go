@@ -20,6 +20,9 @@ const (
 // name stays free and is looked up among the variables like any other.
 const defSuffix = "()"
 
+// builtinSuffix tells a builtin from the global that [bindHotNames] copies it to.
+const builtinSuffix = "$"
+
 // rewrite turns a parsed cell into one that keeps its last value, assigns to
 // the shared variables, and has its risky operations guarded. It reports
 // whether the cell defines functions, which may outlive it.
@@ -46,8 +49,18 @@ func rewrite(file *syntax.File) (defines bool) {
 		if last, ok := file.Stmts[n-1].(*syntax.ExprStmt); ok {
 			file.Stmts[n-1] = assign(ident(valueName, last), last.X)
 		}
+		file.Stmts = append(bindHotNames(file.Stmts[0]), file.Stmts...)
 	}
 	return defines
+}
+
+// bindHotNames copies the builtins that inner loops use into globals of the
+// cell, which are read by their place and not looked up by name.
+func bindHotNames(at syntax.Node) (stmts []syntax.Stmt) {
+	for _, name := range []string{variablesName, factorName, modulusName} {
+		stmts = append(stmts, assign(ident(name, at), ident(name+builtinSuffix, at)))
+	}
+	return stmts
 }
 
 // shareVariables makes each top-level binding of x set a field x of [variables].

@@ -26,6 +26,7 @@ type Scope struct {
 	// sources keeps each cell's text by its name, for tracebacks.
 	sources map[string]string
 	heap    heapWatch
+	random  generator
 	// running is the context of the latest cell.
 	running context.Context
 }
@@ -38,13 +39,14 @@ func NewScope(functions []*Func) *Scope {
 	for _, f := range slices.Concat(pythonBuiltins(), s.guardedBuiltins(), functions) {
 		s.builtins[f.Name()] = f
 	}
-	s.builtins[variablesName] = variables{s}
+	s.builtins[variablesName+builtinSuffix], s.builtins["random"] = variables{s}, s.random.module()
 	s.Reset()
 	return s
 }
 
-// Reset forgets every variable.
+// Reset forgets every variable, and starts the random numbers again.
 func (s *Scope) Reset() {
+	s.random.reseed(firstSeed)
 	clear(s.names) // in place, since running code holds the map
 	maps.Copy(s.names, s.builtins)
 }

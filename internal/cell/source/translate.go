@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,7 @@ const (
 	TimeFunc  = "__time__"
 )
 
-// Error is a mistake in a magic, on a line counted from 1.
+// Error is a mistake in a cell's text, on a line counted from 1.
 type Error struct {
 	Line int
 	error
@@ -29,6 +30,9 @@ type Error struct {
 
 // Translate returns a cell as plain Starlark, with every line where it was.
 func Translate(cell string) (string, error) {
+	if before, _, found := strings.Cut(cell, "\x00"); found { // Starlark would take it for the end
+		return "", Error{strings.Count(before, "\n") + 1, errors.New(`the line holds a NUL byte; in a string, write \x00`)}
+	}
 	lines := Split(strings.ReplaceAll(cell, "\r\n", "\n"))
 	last := lastCode(lines)
 	var out strings.Builder

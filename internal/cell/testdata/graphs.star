@@ -45,3 +45,8 @@ graph(matrix=[[0, 1], [math.nan, 0]])  #! item 1: its numbers, item 0: got nan
 graph([(0, 1)]).threshold(weight=1)  #! no weights
 ---
 g.pick("nobody")  #! unknown node "nobody"
+---
+check(smallworld(graph([(1, 2), (2, 3)], name="chain"), nulls=0).target, "chain")
+check(traces([1, 2, 3], name="ramp").name, "ramp")
+---
+graph("kiii", name="nose")  #! name are for a graph built from lists

@@ -57,6 +57,8 @@ for i in range(100000):
 deep
 #> ^\(+\.\.\.\)
 ---
+deep == (deep,)  #! recursion depth
+---
 str(deep)  #! nested more than 3000 deep
 ---
 "%s" % deep  #! nested more than 3000 deep

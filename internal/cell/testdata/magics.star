@@ -98,3 +98,21 @@ help(documented)
 #> ^documented\(a, b=2, \*rest, c=3, \*\*more\)\n\nWhat it does.
 ---
 %help plott  #! did you mean plot
+---
+m = model("kiii:channels=3,wiring=paper", channels=4)
+check((m.spec, m.parameters["channels"], m.parameters["wiring"]), ("kiii:wiring=paper,channels=4", 4, "paper"))
+---
+model("kiii:chanels=3")  #! did you mean channels
+---
+save("a b\n", "one folder/edges.txt")
+save("a b\nb c\n", "edges.txt")
+folder = "one folder"
+%cd $folder
+check(graph("edges.txt").edges, 1)
+%cd ..
+check(graph("edges.txt").edges, 2)
+check(model("kiii", channels=5).graph().nodes > 0, True)
+%pwd
+#> one folder\n.*\n.*\n$
+---
+%cd nowhere  #! chdir nowhere

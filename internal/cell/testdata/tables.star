@@ -48,3 +48,7 @@ plot([1, 2], [1])  #! x has 2 numbers, and y has 1
 table([[1, 2]])  #! name the columns
 ---
 table({"a": [1], "b": []})  #! "b" has 0 cells
+---
+check(models()["Models"]["model"][0], "bp")
+---
+models()["Model"]  #! did you mean Models

@@ -16,7 +16,7 @@ const graphDoc = `The graph of a model or a file, or one built from lists.
 
     graph("kiii:channels=10")
     graph("bp", trained=True)
-    graph([("a", "b"), ("b", "c", 0.5)], directed=True)
+    graph([("a", "b"), ("b", "c", 0.5)], directed=True, name="chain")
     graph(matrix=[[0, 1], [1, 0]], labels=["a", "b"])
 
 An edge is (from, to) or (from, to, weight). With edges, labels lists every
@@ -27,8 +27,9 @@ func (l Library) graph(c *eval.Call) (starlark.Value, error) {
 	var (
 		source, matrix, labels starlark.Value
 		g                      metrics.Graph
+		from                   = fromLists
 	)
-	kwargs, err := c.UnpackKnown("source??", &source, "matrix??", &matrix, "labels??", &labels, "directed?", &g.Directed)
+	kwargs, err := c.UnpackKnown("source??", &source, "matrix??", &matrix, "labels??", &labels, "directed?", &g.Directed, "name??", &from.name)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +37,8 @@ func (l Library) graph(c *eval.Call) (starlark.Value, error) {
 		return nil, refuse.Input("graph takes a model, a path or a list of edges, or else matrix=")
 	}
 	if _, list := source.(starlark.Iterable); source != nil && !list {
-		if labels != nil || g.Directed {
-			return nil, refuse.Input("graph: labels and directed are for a graph built from lists")
+		if labels != nil || g.Directed || from != fromLists {
+			return nil, refuse.Input("graph: labels, directed and name are for a graph built from lists")
 		}
 		return l.load(c.Context(), graphReader, source, kwargs)
 	}
@@ -55,7 +56,7 @@ func (l Library) graph(c *eval.Call) (starlark.Value, error) {
 		err = fillFromEdges(&g, source)
 	}
 	g.Weighted = slices.ContainsFunc(g.Edges, func(e metrics.Edge) bool { return e.Weight != 1 })
-	return newGraph(&g, fromLists), err
+	return newGraph(&g, from), err
 }
 
 func distinctNames(what string, v starlark.Value) ([]string, error) {
@@ -159,7 +160,7 @@ const tracesDoc = `The traces of a model or a file, or traces built from lists.
 
     traces("kiii", samples=2000, record="M1")
     traces("rest.edf")
-    traces([0.0, 0.8, 0.9, 0.1], rate=250)
+    traces([0.0, 0.8, 0.9, 0.1], rate=250, name="pulse")
     traces({"left": xs, "right": ys}, rate=250, unit="uV")
 
 From lists, give one list of numbers, a list of them (one a channel), or a dict
@@ -177,9 +178,10 @@ func (l Library) traces(c *eval.Call) (starlark.Value, error) {
 	var (
 		names starlark.Value
 		rate  eval.Number
+		from  = fromLists
 		t     = metrics.Traces{Clock: metrics.Steps}
 	)
-	if err := c.Unpack("source", &source, "names??", &names, "unit?", &t.Unit, "rate??", &rate); err != nil {
+	if err := c.Unpack("source", &source, "names??", &names, "unit?", &t.Unit, "rate??", &rate, "name??", &from.name); err != nil {
 		return nil, err
 	}
 	if _, err := finite(starlark.Float(rate)); err != nil || rate < 0 {
@@ -188,7 +190,7 @@ func (l Library) traces(c *eval.Call) (starlark.Value, error) {
 	if rate > 0 {
 		t.Clock, t.Rate = metrics.Seconds, float64(rate)
 	}
-	return newTraces(&t, fromLists), fillChannels(&t, source, names)
+	return newTraces(&t, from), fillChannels(&t, source, names)
 }
 
 func fillChannels(t *metrics.Traces, source, names starlark.Value) (err error) {

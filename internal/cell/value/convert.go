@@ -136,9 +136,9 @@ func scalarWord(v starlark.Value) (string, error) {
 
 // Path returns a path with a leading ~ as the home folder, as a shell gives it.
 func Path(path string) string {
-	rest, tilde := strings.CutPrefix(path, "~/")
-	if home, err := os.UserHomeDir(); tilde && err == nil {
-		return home + string(filepath.Separator) + rest
+	rest, tilde := strings.CutPrefix(path, "~")
+	if home, err := os.UserHomeDir(); tilde && (rest == "" || rest[0] == '/') && err == nil {
+		return home + filepath.FromSlash(rest)
 	}
 	return path
 }

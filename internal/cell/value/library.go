@@ -25,8 +25,8 @@ type Library struct {
 func (l Library) Funcs() []*eval.Func {
 	return []*eval.Func{
 		{Signature: "model(name, **parameters)", Doc: modelDoc, Run: l.model},
-		{Signature: signature("graph", []string{"source", "matrix=None", "labels=None", "directed=False"}, graphReader.Options), Doc: graphDoc, Run: l.graph},
-		{Signature: signature("traces", []string{"source", "names=None", `unit=""`}, tracesReader.Options), Doc: tracesDoc, Run: l.traces},
+		{Signature: signature("graph", []string{"source", "matrix=None", "labels=None", "directed=False", "name=None"}, graphReader.Options), Doc: graphDoc, Run: l.graph},
+		{Signature: signature("traces", []string{"source", "names=None", `unit=""`, "name=None"}, tracesReader.Options), Doc: tracesDoc, Run: l.traces},
 		{Signature: signature("read", []string{"path"}, anyReader.Options), Doc: readDoc, Run: l.read},
 		{Signature: `table(rows=[], columns=None, title="")`, Doc: tableDoc, Run: makeTable},
 		{Signature: "plot(value, " + plotParams, Doc: plotDoc, Run: plot},

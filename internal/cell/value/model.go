@@ -19,6 +19,7 @@ const modelDoc = `A model with chosen parameters, checked but not yet run.
     m = model("bp", layers=[7, 100, 40])
     smallworld(m)
 
+The name may have parameters too, as in "kiii:channels=30"; a keyword wins.
 %models lists the models, and "kiii?" the parameters of one.`
 
 // Model is a model with its parameters. It runs only when it is measured.
@@ -35,9 +36,6 @@ func (l Library) model(c *eval.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains(name, "=") {
-		return nil, refuse.Input(`model: give parameters as keywords, as in model("kiii", channels=30); commands take %q as it is`, name)
-	}
 	name = Path(name)
 	description, err := l.Loader.Describe(c.Context(), name)
 	if err != nil {
@@ -47,11 +45,15 @@ func (l Library) model(c *eval.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	params, err := sdk.Resolve(description.Params, given)
-	if err != nil {
-		return nil, refuse.Input("%s: %w", name, err)
+	spec := target.Spec(name, given)
+	if _, _, err := l.Loader.Offers(c.Context(), target.Target{Name: spec}, target.Options{}); err != nil {
+		return nil, err
 	}
-	return l.newModel(&Model{spec: target.Spec(name, given), description: description.Description, params: params}), nil
+	if _, given, err = l.Loader.Program(spec); err != nil { // now with those that the name had
+		return nil, err
+	}
+	params, err := sdk.Resolve(description.Params, given)
+	return l.newModel(&Model{spec: spec, description: description.Description, params: params}), err
 }
 
 // parameters turns keyword arguments into the text of a model's parameters.

@@ -84,7 +84,7 @@ func Keys(v starlark.Mapping) []string {
 	case *Table:
 		return v.table.Columns
 	case *Result:
-		return slices.Concat(v.partNames(), v.measureNames())
+		return slices.Concat(v.partNames(), v.measureNames(), v.tableNames())
 	case *starlark.Dict:
 		for _, key := range v.Keys() {
 			if text, ok := key.(starlark.String); ok {

@@ -144,6 +144,15 @@ func (r *Result) partNames() (names []string) {
 	return names
 }
 
+// tableNames calls each table by its title up to the first full stop, as in "Table 3".
+func (r *Result) tableNames() (names []string) {
+	for _, table := range r.result.Tables {
+		name, _, _ := strings.Cut(table.Title, ". ")
+		names = append(names, name)
+	}
+	return names
+}
+
 func (r *Result) why(c *eval.Call) (starlark.Value, error) {
 	var name string
 	if err := c.Unpack("measure", &name); err != nil {
@@ -156,7 +165,7 @@ func (r *Result) why(c *eval.Call) (starlark.Value, error) {
 }
 
 // Get implements [starlark.Mapping]: it finds a part by its command or its
-// target, or else the value of a measure.
+// target, the value of a measure, or a table.
 func (r *Result) Get(key starlark.Value) (starlark.Value, bool, error) {
 	name, err := scalarWord(key)
 	if err != nil {
@@ -168,7 +177,10 @@ func (r *Result) Get(key starlark.Value) (starlark.Value, bool, error) {
 	if m, ok := r.measures().Get(name); ok {
 		return measureValue(m), true, nil
 	}
-	return nil, false, refuse.Unknown("part or measure", name, Keys(r))
+	if i := slices.Index(r.tableNames(), name); i >= 0 {
+		return copyTable(r.result.Tables[i]), true, nil
+	}
+	return nil, false, refuse.Unknown("part, measure or table", name, Keys(r))
 }
 
 // table returns the result's first table, or else its measures.
