@@ -17,6 +17,8 @@ def execute(client, code, interrupt=None):
     messages = []
     while not messages or messages[-1]["content"].get("execution_state") != "idle":
         message = client.get_iopub_msg(timeout=60)
+        if message["parent_header"]["msg_type"] == "interrupt_request":
+            continue
         assert message["parent_header"]["msg_id"] == request
         messages.append(message)
         if interrupt and message["msg_type"] == "execute_input":
