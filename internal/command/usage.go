@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
+
 	"bionic/sdk"
 )
 
@@ -49,15 +51,22 @@ func (o Option) Describe() string {
 func (c *Command) Manual(prefix string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n\n", c.Summary)
-	if c.Help != "" {
-		fmt.Fprintf(&text, "%s\n\n", strings.TrimSpace(c.Help))
+	for paragraph := range strings.SplitSeq(c.Help, "\n\n") {
+		if paragraph != "" {
+			fmt.Fprintf(&text, "%s\n\n", wrap(paragraph, ""))
+		}
 	}
 	fmt.Fprintf(&text, "Usage:\n  %s%s [options]\n\nExample:\n  %s%s\n", prefix, c.Usage(), prefix, c.Example)
 	if len(c.Options) > 0 {
 		text.WriteString("\nOptions:\n")
 	}
 	for _, option := range c.Options {
-		fmt.Fprintf(&text, "  %s\n      %s\n", option.Usage(), option.Describe())
+		fmt.Fprintf(&text, "  %s\n%s\n", option.Usage(), wrap(option.Describe(), "      "))
 	}
 	return text.String()
+}
+
+func wrap(paragraph, indent string) string {
+	lines := wordwrap.WrapString(strings.Join(strings.Fields(paragraph), " "), uint(80-len(indent)))
+	return indent + strings.ReplaceAll(lines, "\n", "\n"+indent)
 }

@@ -54,6 +54,10 @@ func (m *model) run(ctx context.Context, origin *Origin) (*Run, error) {
 		Channels: recording.Channels, Names: recording.Names,
 		Clock: metrics.Clock(recording.Clock), Rate: recording.Rate, Unit: recording.Unit,
 	}}
+	if len(o.Stimuli) > 0 && run.Traces.Clock.Training() {
+		o.Stimuli = nil
+		origin.Notes = append(origin.Notes, fmt.Sprintf("The traces of %s are over training, so it took no stimulus.", m.program.Name))
+	}
 	for _, stimulus := range o.Stimuli {
 		if stimulus.From >= recording.Samples {
 			return nil, refuse.Input("the stimulus begins at sample %d, and %s recorded %d; ask for more with --samples",

@@ -71,6 +71,11 @@ func TestFaultyRunsNameTheCause(t *testing.T) {
 	}
 }
 
+func TestARunTooLongToKeepIsRefusedAtOnce(t *testing.T) {
+	_, err := launch(t, config("sound")).Run(t.Context(), &sdk.Request{Samples: 1e12, MemoryLimit: 4e9}, client.RunOptions{})
+	wantError(t, err, "needs at least 3.2e+04 GB, and the limit is 1 GB")
+}
+
 func TestFaultyGraphsNameTheCause(t *testing.T) {
 	for mode, cause := range map[string]string{
 		"dangling":       "edge 0→99 leads to a missing node",

@@ -43,7 +43,7 @@ type Scalar struct {
 
 // Run trains or simulates the model.
 func (p *Plugin) Run(ctx context.Context, req *sdk.Request, options RunOptions) (*Recording, error) {
-	run := &run{RunOptions: options, Recording: new(Recording), budget: newBudget(req), scalars: map[string]int{}}
+	run := &run{RunOptions: options, Recording: new(Recording), budget: newBudget(req), asked: req.Samples, scalars: map[string]int{}}
 	message := encodeRequest(req)
 	message.TrainedGraph = options.TrainedGraph
 	err := p.call(ctx, func(ctx context.Context, heard func()) error {
@@ -76,6 +76,7 @@ type run struct {
 	RunOptions
 	*Recording
 	budget  *budget
+	asked   int
 	scalars map[string]int
 	blocks  [][]float64
 }
@@ -106,6 +107,12 @@ func (r *run) begin(traces *wire.Traces) error {
 		return Fault("it began its traces twice")
 	}
 	r.Names, r.Clock, r.Rate, r.Unit = traces.Channels, sdk.Clock(traces.Clock), traces.Rate, traces.Unit
+	// Refuse now what would otherwise pass the limit only after hours.
+	if forecast := *r.budget; r.Consume == nil {
+		if err := forecast.spend(8 * float64(r.asked) * float64(len(r.Names))); err != nil {
+			return err
+		}
+	}
 	return checkClock(r.Clock, r.Rate)
 }
 
