@@ -20,15 +20,19 @@ type Curve struct {
 	stretches [][]float64
 }
 
-// stretchCount is how many stretches give an exponent its interval.
-const stretchCount = 10
+const (
+	// stretchCount is how many stretches give an exponent its interval.
+	stretchCount = 10
+	// followed is the budget of states × steps.
+	followed = 100_000_000
+)
 
 // Rosenstein follows every state and its nearest neighbour for steps samples
 // (Rosenstein, Collins and De Luca 1993, Physica D 65, 117). Where states ×
 // steps is over 10⁸, it follows that many evenly spaced states. It is undefined
 // if no state has a neighbour. The cost is O(n (log n + steps)).
 func (s Series) Rosenstein(ctx context.Context, e Embedding, steps int) (Curve, error) {
-	probes, err := s.probes(ctx, e, steps, max(1000, 100_000_000/max(1, steps)), neighbours.Query{Count: 1})
+	probes, err := s.probes(ctx, e, steps, max(1000, followed/max(1, steps)), neighbours.Query{Count: 1})
 	if err != nil {
 		return Curve{}, err
 	}

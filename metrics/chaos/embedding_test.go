@@ -64,3 +64,17 @@ func TestCC(t *testing.T) {
 	_, err := seriesOf(lorenz()).CC(t.Context(), 5)
 	undefined(t, err, "no minimum up to lag 5")
 }
+
+// Hénon's map is x' = 1 − 1.4x² + 0.3x₋₁, so two coordinates unfold it at any length.
+func TestALongSeriesGetsItsDimensionFromAnExcerpt(t *testing.T) {
+	x := []float64{0.1, 0.1}
+	for i := 1; i < 250_000; i++ {
+		x = append(x, 1-1.4*x[i]*x[i]+0.3*x[i-1])
+	}
+	o := chaos.DefaultOptions()
+	o.Method, o.Surrogates = chaos.Kantz, 0
+	a, err := chaos.Analyse(t.Context(), x, o)
+	if err != nil || a.Embedding.Dim != 2 {
+		t.Fatalf("got %+v, %v; want dimension 2", a, err)
+	}
+}

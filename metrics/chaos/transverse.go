@@ -12,7 +12,8 @@ import (
 const reach = 4
 
 // Transverse is [Series.Rosenstein] with the distance measured across the
-// trajectory, for up to 4,000 evenly spaced states.
+// trajectory, for up to 4,000 evenly spaced states. Where states × steps would
+// be over 10⁸ it takes fewer, down to 400: so many would share their passes.
 //
 // Between samples of a flow, most of the distance to the nearest neighbour lies
 // along the trajectory. That part neither grows nor shrinks, so it hides the
@@ -36,7 +37,7 @@ func (s Series) Transverse(ctx context.Context, e Embedding, steps int) (Curve, 
 	}
 	s = Series{movingAverage(s.x, width)}
 	inner := Series{s.x[reach : len(s.x)-reach]}
-	probes, err := inner.probes(ctx, e, steps, 4000, neighbours.Query{Count: 1})
+	probes, err := inner.probes(ctx, e, steps, min(4000, max(400, followed/max(1, steps))), neighbours.Query{Count: 1})
 	if err != nil {
 		return Curve{}, err
 	}

@@ -41,9 +41,12 @@ func lehmerCode(window []float64) (code int) {
 	for i, x := range window {
 		code *= len(window) - i
 		for _, later := range window[i+1:] {
+			// Adding every time leaves no branch, which noise would defeat.
+			var smaller int
 			if later < x {
-				code++
+				smaller = 1
 			}
+			code += smaller
 		}
 	}
 	return code
