@@ -3,6 +3,7 @@ package structure
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"bionic/metrics"
@@ -41,6 +42,34 @@ func (v *View) Clustering(ctx context.Context) (Clustering, error) {
 		}
 	}
 	return c, err
+}
+
+// sampleClustering estimates the clustering of a binary, undirected view without
+// bias, from the triangles on a few random edges of each node.
+func (v *View) sampleClustering(rng *rand.Rand) Clustering {
+	n := v.Nodes()
+	c := Clustering{make([]float64, n), make([]float64, n)}
+	each, beside := 1+30_000/n, make([]uint8, n)
+	for u := range int32(n) {
+		row, common := v.out.row(u), 0
+		if len(row) < 2 {
+			continue
+		}
+		for _, w := range row {
+			beside[w] = 1
+		}
+		for range each {
+			for _, w := range v.out.row(row[rng.IntN(len(row))]) {
+				common += int(beside[w])
+			}
+		}
+		for _, w := range row {
+			beside[w] = 0
+		}
+		k := float64(len(row))
+		c.closed[u], c.possible[u] = k*float64(common)/float64(2*each), k*(k-1)/2
+	}
+	return c
 }
 
 // Local returns each node's C_i, with 0 for a node of fewer than two neighbours.

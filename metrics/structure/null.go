@@ -23,6 +23,9 @@ type Null string
 const (
 	// DegreePreserving keeps each node's degree, in and out (Maslov and Sneppen 2002).
 	DegreePreserving Null = "degree-preserving"
+	// ExpectedDegree keeps each node's degree on average, and so too the number of
+	// edges. It is not for asking: see [AutomaticNulls].
+	ExpectedDegree Null = "expected-degree"
 	// LayerPreserving also keeps each node's degree towards each layer.
 	LayerPreserving Null = "layer-preserving"
 	// MutualPreserving also keeps each node's number of two-way links (Milo et al. 2002).
@@ -53,16 +56,25 @@ func OnNulls[T any](ctx context.Context, v *View, kind Null, count int, seed uin
 	if err := v.checkNulls(kind, count); err != nil {
 		return Ensemble[T]{}, err
 	}
-	task := progress.Start(ctx, string(kind)+" nulls", count)
-	defer task.End()
 	v, _ = v.canonical()
 	weights := v.weightsDescending()
+	draw := func(ctx context.Context, rng *rand.Rand) (*View, error) { return v.null(ctx, kind, weights, rng) }
+	ensemble, err := drawNulls(ctx, v, kind, count, seed, draw, measure)
+	ensemble.Frozen = ensemble.Moved == 0 && (len(weights) == 0 || weights[0] == weights[len(weights)-1])
+	return ensemble, err
+}
+
+func drawNulls[T any](ctx context.Context, v *View, kind Null, count int, seed uint64,
+	draw func(context.Context, *rand.Rand) (*View, error), measure func(context.Context, *View, *rand.Rand) (T, error),
+) (Ensemble[T], error) {
+	task := progress.Start(ctx, string(kind)+" nulls", count)
+	defer task.End()
 	ensemble := Ensemble[T]{Values: make([]T, count)}
 	moved := make([]float64, count)
 	err := parallel.For(ctx, count, func(i int) error {
 		defer task.Add(1)
 		rng := parallel.Rand(seed, i)
-		null, err := v.null(ctx, kind, weights, rng)
+		null, err := draw(ctx, rng)
 		if err != nil {
 			return err
 		}
@@ -71,7 +83,6 @@ func OnNulls[T any](ctx context.Context, v *View, kind Null, count int, seed uin
 		return err
 	})
 	ensemble.Moved, _ = mean(moved, "")
-	ensemble.Frozen = ensemble.Moved == 0 && (len(weights) == 0 || weights[0] == weights[len(weights)-1])
 	return ensemble, err
 }
 

@@ -14,7 +14,8 @@ type Options struct {
 	// Nulls is the number of random nulls, and also of lattices. With
 	// [AutomaticNulls] it is chosen from the graph.
 	Nulls int
-	// Null is the kind of the random nulls. It is DegreePreserving if empty.
+	// Null is the kind of the random nulls. If empty it is DegreePreserving, or
+	// as [AutomaticNulls] says.
 	Null Null
 	// Sources, if positive and less than n, estimates the graph's own paths from
 	// that many random nodes.
@@ -26,6 +27,8 @@ type Options struct {
 // AutomaticNulls asks for 20 nulls up to 50,000 edges. The nulls of a larger graph
 // hardly differ, so it gets fewer, down to 5 at 200,000 edges. A graph of over
 // 500,000 edges and no triangles gets none: its verdict does not depend on them.
+// With triangles and a mean degree of 100 or more, in the binary undirected view,
+// it gets 4 [ExpectedDegree] nulls unless a kind is named, as swaps would take minutes.
 const AutomaticNulls = -1
 
 // Point is one graph's clustering C and path length L.
@@ -77,12 +80,9 @@ func (v *View) SmallWorld(ctx context.Context, o Options) (*SmallWorld, error) {
 		s.noNulls, s.tooSmall = noEdges, true
 	case o.Nulls == 0:
 		s.noNulls = "no nulls were drawn"
-	case automatic && v.Edges() > 500_000 && !s.Clustering.HasTriangles():
+	case automatic && v.Edges() > manyEdges && !s.Clustering.HasTriangles():
 		s.noNulls = "a large graph with no triangles gets nulls only on request"
 	default:
-		if automatic {
-			o.Nulls = min(20, max(5, 1_000_000/v.Edges()))
-		}
 		if err := s.compare(ctx, v, o); err != nil {
 			return nil, err
 		}
@@ -118,11 +118,17 @@ func (s *SmallWorld) compare(ctx context.Context, whole *View, o Options) error 
 	s.Observed = pointOf(own.Paths, own.Clustering, o.LowDegree)
 	s.RandomSources, s.LatticeSources = v.nullSources(s.Null), v.nullSources(Lattice)
 
-	random, err := OnNulls(ctx, v, s.Null, o.Nulls, o.Seed, nullMeasure(s.RandomSources, o.LowDegree))
-	if err != nil {
-		return err
+	draw := s.exactNulls
+	if o.Nulls == AutomaticNulls {
+		o.Nulls = min(20, max(5, 1_000_000/whole.Edges()))
+		if fit := v.quickNulls(o.Null); fit != nil {
+			s.Null, o.Nulls = ExpectedDegree, 4
+			draw = func(ctx context.Context, v *View, o Options) (random, lattice Ensemble[nullPoint], err error) {
+				return s.expectedNulls(ctx, v, o, fit)
+			}
+		}
 	}
-	lattice, err := OnNulls(ctx, v, Lattice, o.Nulls, ^o.Seed, nullMeasure(s.LatticeSources, o.LowDegree))
+	random, lattice, err := draw(ctx, v, o)
 	if err != nil {
 		return err
 	}
@@ -132,6 +138,31 @@ func (s *SmallWorld) compare(ctx context.Context, whole *View, o Options) error 
 		s.NullReachable += null.reachable / float64(o.Nulls)
 	}
 	return nil
+}
+
+func (s *SmallWorld) exactNulls(ctx context.Context, v *View, o Options) (random, lattice Ensemble[nullPoint], err error) {
+	random, err = OnNulls(ctx, v, s.Null, o.Nulls, o.Seed, nullMeasure(s.RandomSources, o.LowDegree, false))
+	if err == nil {
+		lattice, err = OnNulls(ctx, v, Lattice, o.Nulls, ^o.Seed, nullMeasure(s.LatticeSources, o.LowDegree, false))
+	}
+	return random, lattice, err
+}
+
+// expectedNulls needs no canonical numbering, as neither kind depends on one.
+func (s *SmallWorld) expectedNulls(ctx context.Context, v *View, o Options, fit *expectedDegrees) (random, lattice Ensemble[nullPoint], err error) {
+	if err = v.checkNulls(ExpectedDegree, o.Nulls); err != nil {
+		return random, lattice, err
+	}
+	random, err = drawNulls(ctx, v, ExpectedDegree, o.Nulls, o.Seed, func(ctx context.Context, rng *rand.Rand) (*View, error) {
+		edges := fit.draw(v.Edges()+v.Edges()/100, rng)
+		return newView(link(v.Nodes(), edges, v.form), v.form, nil), ctx.Err()
+	}, nullMeasure(s.RandomSources, o.LowDegree, true))
+	if random.Frozen = fit.rigid(); err == nil {
+		lattice, err = drawNulls(ctx, v, Lattice, o.Nulls, ^o.Seed, func(ctx context.Context, rng *rand.Rand) (*View, error) {
+			return v.null(ctx, Lattice, nil, rng)
+		}, nullMeasure(s.LatticeSources, o.LowDegree, true))
+	}
+	return random, lattice, err
 }
 
 // pointOf leaves 0 for what is undefined, which the indices then refuse to divide by.
@@ -156,7 +187,7 @@ type nullPoint struct {
 	reachable float64
 }
 
-func nullMeasure(sources int, low LowDegree) func(context.Context, *View, *rand.Rand) (nullPoint, error) {
+func nullMeasure(sources int, low LowDegree, sampled bool) func(context.Context, *View, *rand.Rand) (nullPoint, error) {
 	return func(ctx context.Context, null *View, rng *rand.Rand) (nullPoint, error) {
 		nodes := shuffled(null.Nodes(), rng)[:sources]
 		slices.Sort(nodes)
@@ -164,7 +195,12 @@ func nullMeasure(sources int, low LowDegree) func(context.Context, *View, *rand.
 		if err != nil {
 			return nullPoint{}, err
 		}
-		clustering, err := null.Clustering(ctx)
+		var clustering Clustering
+		if sampled {
+			clustering = null.sampleClustering(rng)
+		} else {
+			clustering, err = null.Clustering(ctx)
+		}
 		return nullPoint{pointOf(paths, clustering, low), paths.reached / paths.pairs}, err
 	}
 }

@@ -19,7 +19,6 @@ const (
 func (a *analysis) options() structure.Options {
 	o := structure.Options{
 		Nulls:     structure.AutomaticNulls,
-		Null:      structure.DegreePreserving,
 		Sources:   a.call.Int("sources"),
 		LowDegree: a.call.Text("low-degree") == "skip",
 		Seed:      a.call.Seed(),
@@ -28,6 +27,10 @@ func (a *analysis) options() structure.Options {
 		o.Nulls = a.call.Int("nulls")
 	}
 	switch a.call.Text("null") {
+	case "degree":
+		if a.call.Has("null") {
+			o.Null = structure.DegreePreserving
+		}
 	case "gnm":
 		o.Null = structure.Uniform
 	case "layers":
@@ -145,7 +148,10 @@ func against(m result.Measure, kind structure.Null, values []float64) result.Mea
 func (a *analysis) addNulls(s *structure.SmallWorld) {
 	r := a.r
 	r.Set("null", string(s.Null))
-	if s.Null != structure.Uniform {
+	if s.Null == structure.ExpectedDegree {
+		r.Notef("The graph is large and dense, so its nulls keep each degree on average and their clustering is sampled; " +
+			"--null degree keeps degrees exactly, and can take minutes.")
+	} else if s.Null != structure.Uniform {
 		r.Set("swap_attempts_per_edge", structure.SwapAttempts)
 	}
 	if s.RandomSources < s.ComponentNodes {

@@ -50,7 +50,10 @@ func (a *analysis) describeMeasures(o structure.Options) {
 func (a *analysis) describeNulls(s *structure.SmallWorld) {
 	sentence := fmt.Sprintf("The largest connected component was compared with %d ring lattices and %d %s null graphs", a.nulls, a.nulls, s.Null)
 	var sources []result.Source
-	if s.Null != structure.Uniform {
+	if s.Null == structure.ExpectedDegree {
+		sentence += " (of greatest entropy, with clustering estimated from random edges of each node)"
+		sources = append(sources, parkNewman)
+	} else if s.Null != structure.Uniform {
 		sentence += fmt.Sprintf(" (%d attempted swaps per edge)", structure.SwapAttempts)
 		sources = append(sources, maslovSneppen)
 	}
@@ -73,6 +76,8 @@ var (
 		Title: "Clustering in complex directed networks", Journal: "Physical Review E", Volume: "76", Pages: "026107"}
 	maslovSneppen = result.Source{Authors: "Maslov, S. and Sneppen, K.", Year: 2002,
 		Title: "Specificity and stability in topology of protein networks", Journal: "Science", Volume: "296", Pages: "910-913"}
+	parkNewman = result.Source{Authors: "Park, J. and Newman, M. E. J.", Year: 2004,
+		Title: "Statistical mechanics of networks", Journal: "Physical Review E", Volume: "70", Pages: "066117"}
 	humphriesGurney = result.Source{Authors: "Humphries, M. D. and Gurney, K.", Year: 2008,
 		Title:   "Network 'small-world-ness': a quantitative method for determining canonical network equivalence",
 		Journal: "PLoS ONE", Volume: "3", Pages: "e0002051"}
