@@ -8,6 +8,7 @@ import (
 	"bionic/plugins"
 	"bionic/sdk/client"
 	"bionic/sdk/conformance"
+	"bionic/sdk/sdktest"
 )
 
 func TestMain(m *testing.M) {
@@ -17,22 +18,29 @@ func TestMain(m *testing.M) {
 
 func TestEveryModelPassesTheConformanceKit(t *testing.T) {
 	for _, name := range plugins.Names() {
+		if name == "onnx" {
+			continue // it needs a file
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			command, err := plugins.Command(name)
 			if err != nil {
 				t.Fatal(err)
 			}
-			var params map[string]string
-			if name == "onnx" {
-				params = map[string]string{"file": fixture.Path(t, "models/mnist-12.onnx")}
-			}
-			config := client.Config{Name: name, Command: command, Output: t.Output()}
-			for _, finding := range conformance.Check(t.Context(), config, params) {
-				if finding.Failed() {
-					t.Errorf("%s: %v", finding.Check, finding.Err)
-				}
-			}
+			sdktest.Check(t, command...)
 		})
+	}
+}
+
+func TestONNXPassesTheConformanceKit(t *testing.T) {
+	command, err := plugins.Command("onnx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := client.Config{Name: "onnx", Command: command, Output: t.Output()}
+	for _, finding := range conformance.Check(t.Context(), config, map[string]string{"file": fixture.Path(t, "models/mnist-12.onnx")}) {
+		if finding.Failed() {
+			t.Errorf("%s: %v", finding.Check, finding.Err)
+		}
 	}
 }

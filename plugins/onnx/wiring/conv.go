@@ -35,6 +35,7 @@ func (c *call) convolution(x, weights *tensor, groups int, w *window) *tensor {
 	firstChannel := func(m int) int { return m / (maps / groups) * reach }
 
 	if c.ByNeuron {
+		c.toil(c.count(shape)/maps, taps)
 		return c.neurons(shape, reach*min(taps, area), func(i int, in *inlet) {
 			sample, m := i/places/maps, i/places%maps
 			group := ids[(sample*x.shape[1]+firstChannel(m))*area:]
@@ -45,6 +46,7 @@ func (c *call) convolution(x, weights *tensor, groups int, w *window) *tensor {
 			})
 		}, x)
 	}
+	c.toil(weights.size(), 1)
 	from, edges := c.channelsOf(ids, x.shape[1], area), 0.0
 	for group := range slices.Chunk(from, reach) {
 		edges += group.fanIn() * float64(maps/groups)

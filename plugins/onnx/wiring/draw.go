@@ -53,8 +53,8 @@ func (t *tracer) draw(graph Graph) {
 func (t *tracer) reserveGraph(layers []*layer) {
 	var nodes, edges float64
 	for _, l := range layers {
-		if l.input != nil && l.input.nodes == nil && !t.ByNeuron {
-			t.settle(l, t.channelAxes(l, nil, noAxis))
+		if l.input != nil && !t.ByNeuron {
+			t.findChannels(l, nil, noAxis)
 		}
 		nodes, edges = nodes+float64(l.size), edges+l.edges
 	}

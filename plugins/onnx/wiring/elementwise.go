@@ -32,7 +32,8 @@ func (t *tracer) mapped(x *tensor, f func(float64) float64) *tensor {
 // arithmetic is an operator that combines elements at the same place.
 type arithmetic struct {
 	fold func(a, b float64) float64
-	// cuts, if set, reports whether a constant hides the element that it meets.
+	// cuts, if set, reports whether a constant hides the element that it meets. It
+	// is asked only of constants that have a zero somewhere, as every mask does.
 	cuts func(constant float64) bool
 }
 
@@ -74,7 +75,7 @@ func (t *tracer) combine(op arithmetic, operands ...*tensor) *tensor {
 	}
 	y := t.broadcast(t.join(branches), shape)
 	for _, x := range constants {
-		if op.cuts != nil && slices.ContainsFunc(x.values, op.cuts) {
+		if op.cuts != nil && slices.Contains(x.values, 0) && slices.ContainsFunc(x.values, op.cuts) {
 			y = t.choose(t.mapped(x, func(v float64) float64 { return truth(op.cuts(v)) }), scalar(0), y)
 		}
 	}
@@ -92,39 +93,6 @@ func (t *tracer) fold(f func(a, b float64) float64, shape []int, constants []*te
 			return f(a.at(i), b.at(i))
 		})
 		y.shape = shape
-	}
-	return y
-}
-
-// join makes a layer where different branches meet. It makes none where a
-// branch meets itself, as in x·sigmoid(x), or a statistic of itself, as in a
-// normalisation that is written out.
-func (t *tracer) join(branches []*tensor) *tensor {
-	var shape []int
-	for _, x := range branches {
-		shape = t.commonShape(shape, x.shape)
-	}
-	var spread []*tensor
-	for _, x := range branches {
-		if x.summarises == nil || !slices.ContainsFunc(branches, func(y *tensor) bool { return y != x && y.summarises == nil && slices.Equal(y.ids, x.summarises) }) {
-			spread = append(spread, t.broadcast(x, shape))
-		}
-	}
-	if !slices.ContainsFunc(spread[1:], func(x *tensor) bool { return !slices.Equal(x.ids, spread[0].ids) }) {
-		return spread[0]
-	}
-	ids := make([][]int32, len(spread))
-	for i, x := range spread {
-		ids[i] = t.read(x, noAxis)
-	}
-	y := t.merge(merging{shape: shape, fanIn: len(ids), reads: spread, sources: func(i int, to []int32) []int32 {
-		for _, branch := range ids {
-			to = append(to, branch[i])
-		}
-		return to
-	}})
-	if !slices.ContainsFunc(spread[1:], func(x *tensor) bool { return !slices.Equal(x.summarises, spread[0].summarises) }) {
-		y.summarises = spread[0].summarises
 	}
 	return y
 }

@@ -11,7 +11,7 @@ import (
 // input is what a layer of the model's inputs has besides.
 //
 // A file does not say which axis of an input holds its channels. So every
-// element has an id, and the first layer to read them settles which share a node.
+// element has an id, and the first layer that has channels says which share a node.
 type input struct {
 	shape []int
 	// nodes has each element's node within the layer, once that is settled.
@@ -89,17 +89,34 @@ func (t *tracer) read(x *tensor, axis int) []int32 {
 	if t.ByNeuron || !slices.ContainsFunc(ids, t.isInput) {
 		return ids
 	}
+	t.visitLayers(x, func(l *layer) {
+		if l.input != nil {
+			t.findChannels(l, x, axis)
+		}
+	})
 	merged := allocate[int32](t, len(ids))
 	for i, id := range ids {
 		if merged[i] = id; t.isInput(id) {
 			l := t.layerOf(id)
-			if l.input.nodes == nil {
-				t.settle(l, t.channelAxes(l, x, axis))
-			}
 			merged[i] = l.first + l.input.nodes[id-l.first]
 		}
 	}
 	return merged
+}
+
+func (t *tracer) findChannels(l *layer, x *tensor, axis int) {
+	marked, known := t.channels[l.first]
+	if !known && axis != noAxis {
+		marked, known = varying(l, x, axis), true
+		t.channels[l.first] = marked
+		t.misjudged = t.misjudged || l.input.nodes != nil && !slices.Equal(marked, usualChannels(l.input.shape))
+	}
+	if !known {
+		marked = usualChannels(l.input.shape)
+	}
+	if l.input.nodes == nil {
+		t.settle(l, marked)
+	}
 }
 
 func (t *tracer) isInput(id int32) bool { return id != none && id < t.inputIDs }
@@ -109,20 +126,22 @@ func (t *tracer) onlyInputs(x *tensor) bool {
 	return !slices.ContainsFunc(x.ids, func(id int32) bool { return id >= t.inputIDs })
 }
 
-// channelAxes marks the axes of an input that vary along an axis of x. Where
-// there is no such axis, images are taken to have their channels on the second
-// or last axis, whichever is shorter, and other inputs on the last.
-func (t *tracer) channelAxes(l *layer, x *tensor, axis int) []bool {
-	shape := l.input.shape
+// usualChannels marks an image's second or last axis, whichever is shorter, and
+// any other input's last.
+func usualChannels(shape []int) []bool {
 	marked, last := make([]bool, len(shape)), len(shape)-1
-	if axis == noAxis {
-		if last >= 3 && shape[1] <= shape[last] {
-			marked[1] = true
-		} else if last >= 0 {
-			marked[last] = true
-		}
-		return marked
+	if last >= 3 && shape[1] <= shape[last] {
+		marked[1] = true
+	} else if last >= 0 {
+		marked[last] = true
 	}
+	return marked
+}
+
+// varying marks the axes of an input that vary along an axis of x.
+func varying(l *layer, x *tensor, axis int) []bool {
+	shape := l.input.shape
+	marked := make([]bool, len(shape))
 	step, steps := strides(x.shape)[axis], strides(shape)
 	for i, id := range x.ids {
 		if i/step%x.shape[axis] == 0 || !l.has(id) || !l.has(x.ids[i-step]) {

@@ -85,7 +85,7 @@ type channels [][]int32
 
 // channelsOf splits ids, in which the channel changes every run elements, into n channels.
 func (t *tracer) channelsOf(ids []int32, n, run int) channels {
-	allocate[int](t, 3*n) // stands for the slices' headers
+	t.charge(32 * n)
 	found := make(channels, n)
 	for i := 0; i*run < len(ids); i++ {
 		list := found[i%n]

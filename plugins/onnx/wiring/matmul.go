@@ -84,6 +84,7 @@ func (t *tracer) contract(a, b *tensor) *tensor {
 func (t *tracer) numbered(shape []int) *tensor { return t.spread(new(layer), shape, strides(shape)) }
 
 func (t *tracer) foldProduct(p *contraction) *tensor {
+	t.toil(product(p.shape), p.k)
 	return t.computed(p.shape, p.a.kind, func(i int) (sum float64) {
 		t.check()
 		a, b := p.rows(i)
@@ -106,8 +107,9 @@ func (t *tracer) linear(p *contraction) *tensor {
 		}, p.a)
 	}
 	// Each matrix of weights has its own features: those of the rows that meet it.
-	met := make([][]int32, t.count(p.b.shape[:p.b.rank()-2]))
-	allocate[int32](t, t.count([]int{len(p.ofA), p.m, p.k})) // stands for met
+	matrices := product(p.b.shape[:p.b.rank()-2])
+	t.charge(48*matrices + 4*t.count([]int{len(p.ofA), p.m, p.k}))
+	met := make([][]int32, matrices)
 	for matrix, b := range p.ofB {
 		met[b] = append(met[b], ids[int(p.ofA[matrix])*p.m*p.k:][:p.m*p.k]...)
 	}

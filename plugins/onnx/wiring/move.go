@@ -71,17 +71,30 @@ func (t *tracer) along(x *tensor, axis, size int, from func(i int) int) *tensor 
 func splitUp(c *call) *tensor {
 	x, sizes := c.input(0), c.integers(1, "split")
 	axis, n := c.axis(0, x.rank()), len(c.outputs)
-	if dim := x.shape[axis]; len(sizes) == 0 {
-		each := (dim + n - 1) / n
-		sizes = append(slices.Repeat([]int{each}, n-1), dim-each*(n-1))
+	if len(sizes) == 0 {
+		sizes = c.chunks(x.shape[axis], (x.shape[axis]+n-1)/n)
 	}
+	return c.results(c.parts(x, axis, sizes)...)
+}
+
+// chunks returns the sizes of the pieces of a whole, of which the last may be short.
+func (t *tracer) chunks(whole, each int) (sizes []int) {
+	t.require(each > 0 && whole/each <= mostSteps, "it cannot split %d into pieces of %d", whole, each)
+	for ; whole > 0; whole -= each {
+		sizes = append(sizes, min(each, whole))
+	}
+	return sizes
+}
+
+func (t *tracer) parts(x *tensor, axis int, sizes []int) (parts []*tensor) {
 	start := 0
-	for i, size := range sizes {
-		c.require(i < n && start+size <= x.shape[axis], "the sizes %v do not suit the shape %v", sizes, x.shape)
-		c.outputs[i] = c.along(x, axis, size, func(i int) int { return start + i })
+	for _, size := range sizes {
+		t.charge(256)
+		t.require(start+size <= x.shape[axis], "its sizes come to more than axis %d of the shape %v", axis, x.shape)
+		parts = append(parts, t.along(x, axis, size, func(i int) int { return start + i }))
 		start += size
 	}
-	return c.outputs[0]
+	return parts
 }
 
 func slice(c *call) *tensor {

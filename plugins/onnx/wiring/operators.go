@@ -29,6 +29,10 @@ func operators() map[string]operator {
 		"GatherND": addressing((*call).blocksAt).gather, "ScatterND": addressing((*call).blocksAt).scatter,
 
 		"Constant": constant, "ConstantOfShape": constantOfShape, "Shape": shapeOf, "Size": sizeOf, "Range": rangeOf, "If": branch,
+		"RandomNormal": noise, "RandomNormalLike": noise, "RandomUniform": noise, "RandomUniformLike": noise,
+
+		"SequenceConstruct": sequenceConstruct, "SequenceAt": sequenceAt, "SplitToSequence": splitToSequence,
+		"ConcatFromSequence": concatFromSequence, "ReverseSequence": reverseSequence,
 
 		"QuantizeLinear": quantise, "DequantizeLinear": dequantise, "DynamicQuantizeLinear": quantiseByData,
 		"QLinearConv": quantisedConv(3, 4, 5), "ConvInteger": quantisedConv(1, noInput, 3),
@@ -50,7 +54,7 @@ func operators() map[string]operator {
 }
 
 // passedOn are the activations and normalisations that are not computed on constants.
-const passedOn = `Celu Elu Gelu HardSigmoid HardSwish LeakyRelu Mish PRelu Selu Shrink Softsign Swish ThresholdedRelu
+const passedOn = `Celu Elu Gelu HardSigmoid HardSwish IsInf LeakyRelu Mish PRelu Selu Shrink Softsign Swish ThresholdedRelu
 	Softmax LogSoftmax Hardmax LRN LpNormalization MeanVarianceNormalization
 	BatchNormalization GroupNormalization InstanceNormalization LayerNormalization RMSNormalization
 	com.microsoft.Gelu com.microsoft.BiasGelu com.microsoft.FastGelu com.microsoft.QuickGelu`

@@ -84,8 +84,9 @@ func cumSum(c *call) *tensor {
 		return i
 	}
 	if !x.constant() {
-		return c.windowed(x, w)
+		return c.windowed(x, noAxis, w)
 	}
+	c.toil(x.size(), x.shape[axis])
 	return c.computed(x.shape, x.kind, func(i int) (total float64) {
 		c.check()
 		w.taps(i, func(_, source int) { total += x.at(source) })

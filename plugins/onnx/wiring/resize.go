@@ -30,7 +30,7 @@ func resize(c *call) *tensor {
 	for first < x.rank()-1 && scales[first] == 1 {
 		first++
 	}
-	return c.windowed(x, &window{
+	return c.windowed(x, noAxis, &window{
 		in: x.shape[first:], out: shape[first:], kernel: slices.Repeat([]int{taps}, x.rank()-first),
 		from: func(axis, i, k int) int {
 			at := source(first+axis, i)

@@ -33,6 +33,15 @@ func constantOfShape(c *call) *tensor {
 	return c.broadcast(value, c.integers(0, ""))
 }
 
+// noise is an activation that no node feeds.
+func noise(c *call) *tensor {
+	shape := c.integers(noInput, "shape")
+	if like := c.optional(0); like != nil {
+		shape = like.shape
+	}
+	return &tensor{shape: shape, ids: c.sources(c.broadcast(scalar(0), shape))}
+}
+
 func shapeOf(c *call) *tensor {
 	shape := c.input(0).shape
 	bound := func(name string, usual int) int { return clamp(c.integer(name, usual), len(shape), 0, len(shape)) }

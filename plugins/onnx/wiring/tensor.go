@@ -27,6 +27,8 @@ type tensor struct {
 	ids []int32
 	// summarises is set on a statistic, such as a mean, to the ids that it is of.
 	summarises []int32
+	// items are set on a sequence, which is otherwise an empty constant.
+	items []*tensor
 }
 
 func (x *tensor) constant() bool { return x.ids == nil }

@@ -28,14 +28,18 @@ type tracer struct {
 	shapes  [][]int
 	// misfit says that tracing failed because sizes did not agree.
 	misfit bool
+	// channels marks the channel axes of inputs, by their first id. Misjudged says
+	// that some were guessed, wrongly, before they were known; a second pass mends that.
+	channels  map[int32][]bool
+	misjudged bool
 
 	layers []*layer
 	// ids is how many have been given out, of which the first inputIDs are the inputs'.
 	ids, inputIDs int32
 
-	node         *format.Node
-	steps, depth int
-	spent        float64
+	node          *format.Node
+	steps, depth  int
+	spent, toiled float64
 }
 
 // scope holds the tensors of a graph, a branch or a function's body.

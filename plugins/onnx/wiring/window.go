@@ -106,9 +106,9 @@ func (c *call) spreading(x *tensor, kernel []int) *window {
 }
 
 // windowed merges each map of x through w. The axes before w's are kept.
-func (t *tracer) windowed(x *tensor, w *window) *tensor {
+func (t *tracer) windowed(x *tensor, channelAxis int, w *window) *tensor {
 	maps := x.shape[:x.rank()-len(w.in)]
-	ids, in, out := t.read(x, min(1, x.rank()-1)), product(w.in), t.count(w.out)
+	ids, in, out := t.read(x, channelAxis), product(w.in), t.count(w.out)
 	m := merging{shape: slices.Concat(maps, w.out), fanIn: min(in, t.count(w.kernel)), reads: []*tensor{x}}
 	m.sources = func(i int, to []int32) []int32 {
 		own := ids[i/out*in:]
@@ -117,6 +117,8 @@ func (t *tracer) windowed(x *tensor, w *window) *tensor {
 	}
 	if !t.ByNeuron && uniform(ids, in) {
 		m.sources = func(i int, to []int32) []int32 { return append(to, ids[i/out*in]) }
+	} else {
+		t.toil(t.count(m.shape), product(w.kernel))
 	}
 	return t.merge(m)
 }
@@ -132,5 +134,5 @@ func uniform(ids []int32, run int) bool {
 }
 
 func pool(c *call) *tensor {
-	return c.windowed(c.input(0), c.sliding(c.input(0), c.integers(noInput, "kernel_shape")))
+	return c.windowed(c.input(0), 1, c.sliding(c.input(0), c.integers(noInput, "kernel_shape")))
 }

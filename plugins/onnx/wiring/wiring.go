@@ -39,8 +39,13 @@ func Draw(ctx context.Context, model *format.Model, options Options, graph Graph
 	var furthest *tracer
 	var failure error
 	for _, open := range []int{1, 224, 256, 512} {
-		t := &tracer{ctx: ctx, Options: options, model: model, operators: operators(), open: open}
+		start := tracer{ctx: ctx, Options: options, model: model, operators: operators(), open: open, channels: map[int32][]bool{}}
+		t := new(start)
 		err := attempt(t.trace)
+		if err == nil && t.misjudged {
+			t = new(start)
+			err = attempt(t.trace)
+		}
 		if err == nil {
 			return attempt(func() { t.draw(graph) })
 		}
@@ -102,15 +107,27 @@ func (t *tracer) spend(bytes float64) error {
 	return t.Reserve("following the model's tensors", t.spent)
 }
 
+func (t *tracer) charge(bytes int) {
+	t.check()
+	if err := t.spend(float64(bytes)); err != nil {
+		t.refuse("%w", err)
+	}
+}
+
+// toil counts work that needs no memory: so many steps for each of some elements.
+func (t *tracer) toil(elements, steps int) {
+	const most = 2e9
+	if t.toiled += float64(elements) * float64(steps); t.toiled > most {
+		t.refuse("following it takes %.3g steps, and the limit is %.3g", t.toiled, most)
+	}
+}
+
 // allocate makes a slice if the memory limit allows.
 func allocate[T int32 | int | float64](t *tracer, n int) []T {
-	size := 8.0
+	size := 8
 	if _, small := any(T(0)).(int32); small {
 		size = 4
 	}
-	t.check()
-	if err := t.spend(size * float64(n)); err != nil {
-		t.refuse("%w", err)
-	}
+	t.charge(size * n)
 	return make([]T, n)
 }
