@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"bionic/internal/formats/array"
 	"bionic/internal/formats/graphfile"
 	"bionic/internal/formats/table"
+	"bionic/internal/numerics"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 )
@@ -105,7 +105,7 @@ func newEdges(n int) ([]metrics.Edge, error) {
 	if err := refuse.IfTooLarge(fmt.Sprintf("a list of %d edges", n), 24*float64(n)); err != nil {
 		return nil, err
 	}
-	return array.Allocate[metrics.Edge](n), nil
+	return numerics.Allocate[metrics.Edge](n), nil
 }
 
 // scanEdges parses every row straight into its edge.

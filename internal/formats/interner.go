@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"sync"
 
-	"bionic/internal/formats/array"
+	"bionic/internal/numerics"
 )
 
 // interner numbers names, and is safe for concurrent use. A look-up costs one
@@ -73,7 +73,7 @@ func (s *shard) find(hash uint64, check uint32) *slot {
 
 func (s *shard) grow() {
 	old := s.slots
-	s.slots = array.Allocate[slot](max(16, 2*len(old)))
+	s.slots = numerics.Allocate[slot](max(16, 2*len(old)))
 	for _, at := range old {
 		if at.number != 0 {
 			*s.find(at.hash, at.check) = at

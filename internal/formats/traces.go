@@ -9,6 +9,7 @@ import (
 
 	"bionic/internal/formats/array"
 	"bionic/internal/formats/table"
+	"bionic/internal/numerics"
 	"bionic/internal/parallel"
 	"bionic/internal/refuse"
 	"bionic/metrics"
@@ -33,7 +34,7 @@ func newChannels(channels, samples int) ([][]float64, error) {
 	if err := refuse.IfTooLarge(fmt.Sprintf("a table of %d channels and %d samples", channels, samples), 8*float64(channels)*float64(samples+3)); err != nil {
 		return nil, err
 	}
-	return array.Divide(array.Allocate[float64](channels*samples), channels), nil
+	return array.Divide(numerics.Allocate[float64](channels*samples), channels), nil
 }
 
 func (r *reader) tableColumns(ctx context.Context, t *table.Table) (*File, error) {

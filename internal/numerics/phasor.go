@@ -34,7 +34,7 @@ func NewPhasors(rows, samples int) *Phasors {
 	// An odd number of cache lines keeps the rows out of each other's cache sets.
 	p := &Phasors{samples: samples, stride: padTo(samples, phasorVector) | phasorVector}
 	for i := range p.planes {
-		p.planes[i] = make([]int16, padTo(rows, phasorGroup)*p.stride)
+		p.planes[i] = Allocate[int16](padTo(rows, phasorGroup) * p.stride)
 	}
 	return p
 }

@@ -32,6 +32,9 @@ func quantizeAVX2(a, b, c *int16, re, im *float64, vectors int, scale, nudge flo
 func addWidenedAVX2(totals *int32, x *int16, vectors int)
 
 //go:noescape
+func leadsAVX2(totals *[3][4]float64, a, b *complex128, vectors int, noLag, one float64)
+
+//go:noescape
 func dotsAVX2(sums *float64, sumStride int, a, b *int16, stride, length, groups int)
 
 //go:noescape
@@ -82,6 +85,19 @@ func addWidened(totals []int32, x []int16) {
 		addWidenedAVX2(&totals[0], &x[0], done/8)
 	}
 	addWidenedGo(totals[done:], x[done:])
+}
+
+func leads(a, b []complex128) (signs, sum, weight float64) {
+	var totals [3][4]float64
+	done := inVectors(len(a), 4)
+	if done > 0 {
+		leadsAVX2(&totals, &a[0], &b[0], done/4, noLag, 1)
+	}
+	signs, sum, weight = leadsGo(a[done:], b[done:])
+	for lane := range 4 {
+		signs, sum, weight = signs+totals[0][lane], sum+totals[1][lane], weight+totals[2][lane]
+	}
+	return signs, sum, weight
 }
 
 func hasVNNI() bool { return hasAVX512 && cpu.X86.HasAVX512VNNI }

@@ -582,6 +582,58 @@ vector:
 	VZEROUPPER
 	RET
 
+// func leadsAVX2(totals *[3][4]float64, a *complex128, b *complex128, vectors int, noLag float64, one float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·leadsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         a+8(FP), AX
+	MOVQ         b+16(FP), CX
+	MOVSD        noLag+32(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        one+40(FP), X1
+	VBROADCASTSD X1, Y1
+	VPCMPEQD     Y1, Y1, Y2
+	VPSRLQ       $0x01, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	MOVQ         vectors+24(FP), DX
+
+vector:
+	VMOVUPD      (AX), Y6
+	VMOVUPD      32(AX), Y7
+	VUNPCKLPD    Y7, Y6, Y8
+	VUNPCKHPD    Y7, Y6, Y6
+	VMOVUPD      (CX), Y7
+	VMOVUPD      32(CX), Y9
+	VUNPCKLPD    Y9, Y7, Y10
+	VUNPCKHPD    Y9, Y7, Y7
+	VMULPD       Y8, Y10, Y9
+	VFMADD231PD  Y6, Y7, Y9
+	VMULPD       Y6, Y10, Y6
+	VFNMADD231PD Y8, Y7, Y6
+	VANDPD       Y2, Y9, Y9
+	VMULPD       Y0, Y9, Y9
+	VANDPD       Y2, Y6, Y7
+	VCMPPD       $0x1e, Y9, Y7, Y8
+	VANDNPD      Y6, Y2, Y9
+	VORPD        Y1, Y9, Y9
+	VANDPD       Y8, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VANDPD       Y8, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	VANDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	DECQ         DX
+	JNZ          vector
+	MOVQ         totals+0(FP), AX
+	VMOVUPD      Y3, (AX)
+	VMOVUPD      Y4, 32(AX)
+	VMOVUPD      Y5, 64(AX)
+	VZEROUPPER
+	RET
+
 // func dotsAVX2(sums *float64, sumStride int, a *int16, b *int16, stride int, length int, groups int)
 // Requires: AVX, AVX2
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-56

@@ -23,18 +23,11 @@ func Analyze(ctx context.Context, t *metrics.Traces, o Options) (*Analysis, erro
 	if err := cmp.Or(o.check(t), checkFinite(ctx, t.Channels)); err != nil {
 		return nil, err
 	}
-	j := &job{Options: o, traces: t, rate: 1, found: new(Analysis)}
-	j.length, j.keepOffset = t.Samples()/max(1, o.Trials), o.KeepOffset && o.Unfiltered
-	if t.Rate > 0 {
-		j.rate = t.Rate
-	}
-	err := j.run(ctx)
-	if errors.As(err, new(metrics.Undefined)) {
-		j.found.Undefined, j.found.Verdict, j.found.Reason = err, Undetermined, err.Error()
-	} else if err != nil {
+	j := newJob(t, o)
+	if err := j.run(ctx); err != nil {
 		return nil, err
 	}
-	return j.found, nil
+	return j.found, j.discountEvents(ctx)
 }
 
 // job is one analysis under way.
@@ -49,9 +42,18 @@ type job struct {
 	extraction
 }
 
+func newJob(t *metrics.Traces, o Options) *job {
+	j := &job{Options: o, traces: t, rate: cmp.Or(t.Rate, 1), found: new(Analysis)}
+	j.length, j.keepOffset = t.Samples()/max(1, o.Trials), o.KeepOffset && o.Unfiltered
+	return j
+}
+
 func (j *job) run(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{j.findChannels, j.findBand, j.findTrim, j.findPhases, j.estimate, j.follow, j.decide} {
-		if err := step(ctx); err != nil {
+		if err := step(ctx); errors.As(err, new(metrics.Undefined)) {
+			j.found.Undefined, j.found.Verdict, j.found.Reason = err, Undetermined, err.Error()
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}
@@ -121,7 +123,7 @@ func (j *job) decide(ctx context.Context) (err error) {
 		}
 	}
 	if err == nil {
-		a.Verdict, a.Reason = judge(a.PLV, j.Trials > 0, slow)
+		a.Verdict, a.Reason = j.judge(slow)
 	}
 	return err
 }

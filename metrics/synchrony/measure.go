@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"bionic/internal/numerics"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 	"bionic/metrics/signal"
@@ -111,16 +112,7 @@ func (m Measure) addEach(values []float64, means []complex128, count int) {
 }
 
 func (m Measure) ofLeads(a, b []complex128) float64 {
-	// Below this lag, in radians, rounding would decide the sign.
-	const noLag = 1e-9
-	var signs, sum, weight float64
-	for t, z := range b[:len(a)] {
-		if x := a[t] * cmplx.Conj(z); math.Abs(imag(x)) > noLag*math.Abs(real(x)) {
-			signs += math.Copysign(1, imag(x))
-			sum += imag(x)
-			weight += math.Abs(imag(x))
-		}
-	}
+	signs, sum, weight := numerics.Leads(a, b)
 	if m == PLI || weight == 0 {
 		return math.Abs(signs) / float64(len(a))
 	}

@@ -12,7 +12,7 @@ import (
 	"bionic/internal/progress"
 )
 
-// Alpha is the level of every test, and the false-discovery rate among pairs.
+// Alpha is the highest p-value that can pass, and the false-discovery rate among pairs.
 const Alpha = 0.05
 
 // Test sets a measure against surrogates, which keep each channel as it is and
@@ -64,7 +64,7 @@ const (
 	// which a seam could account for an excess of [leastExcess].
 	steadyMean, steadyPair = 0.15, 0.3
 	// tie is a difference that rounding and the filter's edges can make.
-	tie = 1e-4
+	tie = 3e-5
 	// testBudget is the products in a test above which it thins the samples.
 	testBudget = 1e9
 )

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bionic/internal/numerics"
 	"bionic/internal/parallel"
 	"bionic/internal/refuse"
 )
@@ -75,7 +76,7 @@ func (a *Array) Floats(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := Allocate[float64](int(a.Len()))
+	values := numerics.Allocate[float64](int(a.Len()))
 	shape := a.Squeezed().Shape
 	type scratch struct {
 		raw     []byte

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"bionic/internal/formats/array"
+	"bionic/internal/numerics"
 	"bionic/internal/parallel"
 	"bionic/internal/refuse"
 	"bionic/metrics"
@@ -165,7 +166,7 @@ func readSignals(ctx context.Context, src *io.SectionReader, h *header, signals 
 	if err := refuse.IfTooLarge("the recording", 8*float64(len(signals))*float64(each)*float64(records)); err != nil {
 		return nil, err
 	}
-	channels := array.Divide(array.Allocate[float64](len(signals)*each*records), len(signals))
+	channels := array.Divide(numerics.Allocate[float64](len(signals)*each*records), len(signals))
 	stored := array.Type{Kind: array.Signed, Size: h.width}
 	batch := int(max(1, 1<<18/h.recordSize))
 	buffer := func() []byte { return make([]byte, int64(batch)*h.recordSize) }

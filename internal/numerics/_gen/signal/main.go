@@ -16,6 +16,7 @@ func main() {
 	multiplyComplex()
 	quantize()
 	addWidened()
+	leads()
 	dots("AVX2", sumProductsAVX2)
 	dots("VNNI", sumProductsVNNI)
 	Generate()

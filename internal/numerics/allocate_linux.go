@@ -1,4 +1,4 @@
-package array
+package numerics
 
 import (
 	"os"
