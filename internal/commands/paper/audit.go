@@ -18,13 +18,13 @@ type count struct{ seeds, open, of int }
 func (c count) held() bool { return c.seeds == c.of }
 
 func (c count) words(yes, no string) string {
-	switch {
-	case c.held():
-		return fmt.Sprintf("%s (%d of %d seeds)", yes, c.seeds, c.of)
-	case c.seeds+c.open == c.of:
-		return fmt.Sprintf("undetermined (in %d of %d seeds)", c.open, c.of)
+	word := no
+	if c.held() {
+		word = yes
+	} else if c.seeds+c.open == c.of {
+		word = "undetermined"
 	}
-	return fmt.Sprintf("%s (in %d of %d seeds)", no, c.of-c.seeds-c.open, c.of)
+	return fmt.Sprintf("%s (%d of %d)", word, c.seeds, c.of)
 }
 
 func tally(trials []*trial, claim int, by convention) count {
@@ -45,7 +45,7 @@ func tallyOf(trials []*trial, claim int, s subject) count {
 
 func claimsTable(trials []*trial) *result.Table {
 	table := &result.Table{
-		Title:   "Claims. Held means held in every seed",
+		Title:   "Claims, with the seeds in which each held. To be held, it must hold in all",
 		Columns: []string{"number", "claim", "by the paper's tests", "by the sound tests", "caveat"},
 	}
 	for i, claim := range claims {
