@@ -62,7 +62,7 @@ func sumBlocks(ctx context.Context, channels [][]float64, w Windows) ([]*sums, e
 }
 
 // estimate deals the blocks into two halves. What chance puts in one half is not
-// in the other, so an index that needs both is 0 for noise of any length.
+// in the other, so a rhythm or a spread counts only as far as both show it.
 func estimate(summed []*sums, without, channels int) values {
 	whole, halves := newSums(channels), [2]*sums{newSums(channels), newSums(channels)}
 	for b, block := range summed {
@@ -74,7 +74,7 @@ func estimate(summed []*sums, without, channels int) values {
 	first, second := halves[0].spectrum(), halves[1].spectrum()
 	v := values{
 		Slope:  slope(whole.spectrum()),
-		Rhythm: (height(first, tallest(second)) + height(second, tallest(first))) / 2,
+		Rhythm: min(height(first, tallest(second)), height(second, tallest(first))),
 	}
 	if channels >= fewestChannels {
 		v[Locking], v[Spread] = locking(whole, halves)

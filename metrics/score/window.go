@@ -69,52 +69,63 @@ func evenly(channels [][]float64, most int) [][]float64 {
 // longestWindow leaves a window for each block.
 func longestWindow(samples int) int { return 2 * samples / (blocks + 1) }
 
-// chooseWindows takes one second where the rate and the length allow it. Otherwise
-// it takes the length nearest to the usual one that holds 7 to 12 cycles of the
-// traces' rhythm, as a second does of theta or alpha.
+// chooseWindows takes one second where the rate and the length allow it, and
+// otherwise goes by the traces' own rhythm.
 func chooseWindows(ctx context.Context, channels [][]float64, rate float64) (Windows, error) {
 	samples := len(channels[0])
 	longest := float64(longestWindow(samples))
 	length := math.Round(rate)
 	timed := shortestWindow <= length && length <= longest
 	if !timed {
-		period, err := rhythmPeriod(ctx, channels)
+		spectrum, err := logSpectrum(ctx, evenly(channels, 8))
 		if err != nil {
 			return Windows{}, err
 		}
-		if length = usualWindow; period > 0 {
-			length = min(max(length, 7*period), 12*period)
-		}
-		length = min(max(length, shortestWindow), longest)
+		length = min(max(ownSecond(spectrum), shortestWindow), longest)
 	}
 	w := Windows{Channels: len(channels), Length: int(length), Timed: timed}
 	w.Count = min(2*samples/w.Length-1, mostWindows)
 	return w, nil
 }
 
-// rhythmPeriod returns, in samples, the period at which the power per octave
-// stands highest above that an octave to either side, or 0 if it does so nowhere.
-// Medians keep mains hum from counting as a rhythm.
-func rhythmPeriod(ctx context.Context, channels [][]float64) (period float64, err error) {
-	spectrum, err := logSpectrum(ctx, evenly(channels, 8))
-	if err != nil {
-		return 0, err
-	}
-	const perOctave, width = 8, 1.2
-	var centres, levels []float64
-	for centre := 8.0; centre*width < float64(len(spectrum)); centre *= math.Exp2(1.0 / perOctave) {
-		around := slices.Sorted(slices.Values(spectrum[int(centre/width) : int(centre*width)+1]))
-		centres, levels = append(centres, centre), append(levels, stat.Quantile(0.5, stat.Empirical, around, nil)+math.Log(centre))
-	}
-	best := 0.0
-	for i := perOctave; i+perOctave < len(levels); i++ {
+// ownSecond returns the samples that stand for a second in traces with no rate:
+// the usual number, changed as little as will hold 7 to 11 cycles of their rhythm,
+// as a second does of theta or alpha, and keep the band clear of any low-pass filter.
+func ownSecond(spectrum []float64) float64 {
+	periods, levels := perOctave(spectrum)
+	peak, tallest := 0, 0.0
+	for i := octave; i+octave < len(levels); i++ {
 		// What a filter has all but removed may ripple, and is no rhythm.
 		audible := levels[i] > slices.Max(levels)-math.Log(1000)
-		if height := levels[i] - max(levels[i-perOctave], levels[i+perOctave]); audible && height > best {
-			best, period = height, 2*float64(len(spectrum)-1)/centres[i]
+		// A rhythm that would mean an unusual rate must be plainer, or the knee of a high-pass filter would pass.
+		unusual := max(0, math.Abs(math.Log2(10*periods[i]/usualWindow))-1)
+		if height := levels[i] - max(levels[i-octave], levels[i+octave]) - 0.4*unusual*unusual; audible && height > tallest {
+			peak, tallest = i, height
 		}
 	}
-	return period, nil
+	if tallest == 0 {
+		return usualWindow
+	}
+	length := max(usualWindow, 7*periods[peak])
+	if faint := slices.IndexFunc(levels[peak:], func(level float64) bool { return level < levels[peak]-math.Log(30) }); faint >= 0 {
+		length = max(length, HighestCycles*periods[peak+faint])
+	}
+	return min(length, 11*periods[peak])
+}
+
+// octave is the steps that perOctave takes to halve the period.
+const octave = 8
+
+// perOctave returns the log of the power per octave at ever shorter periods, in
+// samples. Medians keep mains hum out of it.
+func perOctave(spectrum []float64) (periods, levels []float64) {
+	const width = 1.2
+	for bin := 8.0; bin*width < float64(len(spectrum)); bin *= math.Exp2(1.0 / octave) {
+		around := slices.Sorted(slices.Values(spectrum[int(bin/width) : int(bin*width)+1]))
+		periods = append(periods, 2*float64(len(spectrum)-1)/bin)
+		levels = append(levels, stat.Quantile(0.5, stat.Empirical, around, nil)+math.Log(bin))
+	}
+	return periods, levels
 }
 
 // logSpectrum returns the mean over the channels of the log of a fine Welch spectrum.
