@@ -35,6 +35,7 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 	r := &Ranking{Picture: picture(cards, all)}
 	var scores []score.Score
 	for _, card := range cards {
+		bound(card)
 		scores, r.Reasons = append(scores, scoreOf(card)), append(r.Reasons, reasonOf(card, all))
 	}
 	r.Standings = score.Standings(scores)
