@@ -61,7 +61,8 @@ func status(ctx context.Context, call *command.Call) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := (gathering{folder, locked, call.All("plot")}).into(ctx, r, study); err != nil {
+	g := gathering{folder: folder, write: locked, shown: call.All("plot"), page: call.Has(command.Report.Name)}
+	if err := g.into(ctx, r, study); err != nil {
 		return nil, err
 	}
 	switch {
@@ -90,6 +91,8 @@ type gathering struct {
 	write bool
 	// shown are the measures to print and plot; with none, the key ones are.
 	shown []string
+	// page leaves the table of every run out of the result: in a report it would be megabytes.
+	page bool
 }
 
 func (g gathering) into(ctx context.Context, r *result.Result, study *sweep.Study) error {
@@ -116,7 +119,9 @@ func (g gathering) into(ctx context.Context, r *result.Result, study *sweep.Stud
 			r.Tables = append(r.Tables, table)
 		}
 	}
-	r.Tables = append(r.Tables, runs)
+	if !g.page {
+		r.Tables = append(r.Tables, runs)
+	}
 	if !g.write {
 		return nil
 	}

@@ -135,7 +135,8 @@ func carryOut(ctx context.Context, call *command.Call, c *command.Command, folde
 	if err := folder.Work(ctx, study, c, pending, call.Int("jobs")); err != nil {
 		return nil, err
 	}
-	if err := (gathering{folder: folder, write: true}).into(ctx, r, study); err != nil {
+	g := gathering{folder: folder, write: true, page: call.Has(command.Report.Name)}
+	if err := g.into(ctx, r, study); err != nil {
 		return nil, err
 	}
 	if r.Verdict != complete {
