@@ -98,8 +98,8 @@ def best[T](once: Callable[[], T], seconds: Callable[[T], float]) -> T:
 
 
 def go_benchmark(package: str, name: str, unit: str) -> list[float]:
-    """A Go benchmark's figures in one unit, from six runs."""
-    printed, _ = run("go", "test", "-run=^$", f"-bench=^Benchmark{name}$", "-benchtime=0.2s", "-count=6", package)
+    """A Go benchmark's figures in one unit, from six runs of five turns each."""
+    printed, _ = run("go", "test", "-run=^$", f"-bench=^Benchmark{name}$", "-benchtime=5x", "-count=6", package)
     return [float(figure) for figure in re.findall(rf"([\d.]+) {unit}", printed)]
 
 
