@@ -115,7 +115,7 @@ func (h *Host) take(match func(*idler) bool) *client.Plugin {
 
 // Config says how to start the program.
 func (p Program) Config() (client.Config, error) {
-	config := client.Config{Name: p.Name, Command: p.Command, Env: p.Env, Output: os.Stderr}
+	config := client.Config{Name: p.Name, Command: p.Command, Output: os.Stderr}
 	if text := os.Getenv("BIONIC_PLUGIN_TIMEOUT"); text != "" {
 		patience, err := time.ParseDuration(text)
 		if err != nil || patience <= 0 {

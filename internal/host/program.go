@@ -17,8 +17,8 @@ import (
 type Program struct {
 	// Name stands for it in errors.
 	Name string
-	// Command is the command line, and Env is added to its environment.
-	Command, Env []string
+	// Command is the command line.
+	Command []string
 	// File is the file whose checksum identifies it.
 	File string
 	// Key changes whenever the program does, as when a plugin is rebuilt.
@@ -67,7 +67,7 @@ func At(path string) (program Program, found bool, err error) {
 	program = Program{Name: path, Command: []string{absolute}, File: absolute, Key: fingerprint.Stamp(absolute)}
 	switch {
 	case strings.EqualFold(filepath.Ext(path), ".py"):
-		program.Command, program.Env, err = python(absolute)
+		program.Command, program.Key, err = python(absolute)
 	case !isProgram(absolute):
 		return Program{}, false, nil
 	case filepath.Base(path) == path:

@@ -54,7 +54,7 @@ func Save(path string, r *result.Result) error {
 
 func format(path string) (string, error) {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	if known := []string{"json", "html", "csv", "md", "tex", "svg", "pdf", "png", "txt", "bib"}; !slices.Contains(known, format) {
+	if known := []string{"json", "html", "div", "csv", "md", "tex", "svg", "pdf", "png", "txt", "bib"}; !slices.Contains(known, format) {
 		return "", refuse.Input("cannot save a result as %s; allowed: .%s", path, strings.Join(known, ", ."))
 	}
 	return format, nil
@@ -84,6 +84,8 @@ func saveAs(format, path string, r *result.Result) (err error) {
 		text = string(encoded)
 	case "html":
 		text, err = Page(r)
+	case "div":
+		text, err = HTML(r)
 	case "txt":
 		text = Methods(r) + "\n"
 	case "bib":

@@ -15,20 +15,25 @@ import (
 	"strings"
 	"text/template"
 
+	"bionic"
 	"bionic/internal/atomicfile"
 	"bionic/internal/command"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
+	"bionic/sdk"
 )
 
 // New is `bionic plugin new`.
 var New = &command.Command{
 	Name:    "plugin new",
 	Summary: "Write a small working plugin, with a test, into a new folder",
-	Help:    "The folder gets its own copy of the SDK, so it builds anywhere with go build.",
+	Help:    "The folder gets its own copy of the SDK, so it builds anywhere with go build, or runs with no pip install.",
 	Example: "plugin new ring",
 	Args:    command.Args{Name: "DIR", Min: 1, Max: 1},
-	Options: []command.Option{command.JSON},
+	Options: []command.Option{
+		{Param: sdk.Param{Name: "python", Default: false, Help: "write it in Python, and not in Go"}},
+		command.JSON,
+	},
 	Run:     scaffold,
 }
 
@@ -44,15 +49,21 @@ func scaffold(_ context.Context, call *command.Call) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	project, err := fromTemplates("go", name)
+	language, source, next := "go", "main.go", "go build && bionic evaluate ./"+name
+	addSDK := func(f files) error { return f.addGoModule(name) }
+	if call.Bool("python") {
+		language, source, next = "python", "model.py", "bionic evaluate model.py"
+		addSDK = func(f files) error { return f.add(sdkFolder, bionic.PythonSDK(), ".") }
+	}
+	project, err := fromTemplates(language, name)
 	if err == nil {
-		err = project.addGoModule(name)
+		err = addSDK(project)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r := &result.Result{Reason: "Wrote a plugin. Its model is in main.go."}
-	r.Notef("next, in %s: go build && bionic evaluate ./%s", dir, name)
+	r := &result.Result{Reason: "Wrote a plugin. Its model is in " + source + "."}
+	r.Notef("next, in %s: %s", dir, next)
 	return r, project.write(dir)
 }
 

@@ -1,0 +1,68 @@
+"""Streams a run to the host."""
+
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._graph import Graph
+from ._request import Neuron, Request
+from ._wire import CHUNK_BYTES, Send, messages
+
+Clock = Literal["seconds", "steps", "inputs", "training steps", "epochs"]
+"""What passes between two samples. Only seconds have a rate."""
+
+
+class Recorder:
+    """Where a run reports. Its methods block while the host is behind, and end a run that was cancelled."""
+
+    def __init__(self, request: Request, send: Send, wants_graph: bool = False) -> None:
+        self.trained_graph = Graph(lambda chunk: send(messages.Output(graph=chunk))) if wants_graph else None
+        """Where a model that learns draws its network at the end of the run; None if the host does not want it."""
+        self._request = request
+        self._send = send
+        self._channels = 0
+        self._held = bytearray()
+        self._flushed = self._reported = -np.inf
+
+    def begin(self, neurons: Sequence[Neuron], clock: Clock, rate: float = 0, unit: str = "") -> None:
+        """Say, once, which neurons a sample holds. Rate is in samples a second."""
+        self._channels = len(neurons)
+        channels = [neuron.name for neuron in neurons]
+        self._send(messages.Output(traces={"channels": channels, "clock": clock, "rate": rate, "unit": unit}))
+
+    def sample(self, values: ArrayLike) -> None:
+        """Record one value for each neuron, or a block with a row for each sample, which is much faster."""
+        self._request.check()
+        block = np.atleast_2d(np.asarray(values, "<f8"))
+        if block.shape[1:] != (self._channels,) or not self._channels:
+            raise ValueError(f"samples of shape {np.shape(values)} do not suit the {self._channels} neurons given to begin")
+        rows = max(1, CHUNK_BYTES // (8 * self._channels))
+        for start in range(0, len(block), rows):
+            self._held += block[start : start + rows].tobytes()
+            # The second keeps a slow run from being taken for a hung one.
+            if len(self._held) >= CHUNK_BYTES // 2 or time.monotonic() - self._flushed > 1:
+                self._flush()
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Say how far a stage, such as "training", has come. It is passed on a few times a second."""
+        self._request.check()
+        if time.monotonic() - self._reported > 0.1:
+            self._reported = time.monotonic()
+            self._send(messages.Output(progress={"label": stage, "done": done, "total": total}))
+
+    def scalar(self, name: str, value: float) -> None:
+        """Report a number, such as "accuracy". A name reported several times, such as "loss", makes a curve."""
+        self._send(messages.Output(scalar={"name": name, "value": float(value)}))
+
+    def _flush(self) -> None:
+        if self._held:
+            self._send(messages.Output(samples=bytes(self._held)))
+        self._held, self._flushed = bytearray(), time.monotonic()
+
+    def _close(self) -> None:
+        self._flush()
+        if self.trained_graph:
+            self.trained_graph._close()
