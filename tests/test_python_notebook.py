@@ -1,5 +1,6 @@
 """The functions that an ordinary Python notebook calls."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -53,6 +54,13 @@ def test_compare_mixes_values_and_files_and_converts_to_pandas(tmp_path, monkeyp
     assert "ring.npz" in result.tables["compare"].columns and "ring.npz" in Path("table.csv").read_text()
     assert result._repr_html_().startswith("<div") and "ring.npz" in repr(result)
     Path(tempfile.tempdir).rmdir()  # so it is empty
+
+
+def test_the_manuals_examples_run():
+    page = (SDK.parent.parent / "docs" / "python.md").read_text()
+    names = {}
+    exec("".join(re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)), names)
+    assert names["result"]["edges"] == 8 * 32 + 32 * 4
 
 
 def test_errors_carry_the_binarys_message(monkeypatch):

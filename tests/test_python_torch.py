@@ -185,6 +185,16 @@ def test_lenet5_has_the_graph_of_the_built_in_one():
     assert structure(net, image)[:2] == [169, 4828]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_lenet5_and_a_resnet_have_the_same_graphs_through_onnx(tmp_path):
+    parts = {"stem": nn.Conv2d(1, 4, 3), "norm": nn.Identity(), "grouped": nn.Conv2d(4, 4, 3, padding=1, groups=2)}
+    image = torch.randn(1, 1, 22, 19)
+    for net in (lenet5(22, 19, 40), Net(residual, **parts, pool=nn.MaxPool2d(2), head=nn.Linear(8, 2))):
+        torch.onnx.export(net, (image,), tmp_path / "net.onnx", dynamo=False)
+        for options in ({"level": "unit", "weighted": True}, {"level": "neuron"}):
+            assert structure(tmp_path / "net.onnx", **options) == pytest.approx(structure(net, image, **options), rel=1e-5)
+
+
 def test_lenet5_has_it_by_neuron_too(tmp_path):
     for number in range(20):
         (folder := tmp_path / str(number % 2)).mkdir(exist_ok=True)

@@ -24,16 +24,20 @@ const (
 	patience = 30 * time.Second
 )
 
-// Cached returns the path of a file in the user's cache, which is BIONIC_CACHE
-// where that is set. It downloads the file unless a sound copy is there.
+// Cache returns the user's cache folder, which is BIONIC_CACHE where that is set.
+func Cache() (string, error) {
+	if folder := os.Getenv("BIONIC_CACHE"); folder != "" {
+		return folder, nil
+	}
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "bionic"), err
+}
+
+// Cached returns the path of a file in the [Cache]. It downloads the file unless a sound copy is there.
 func Cached(ctx context.Context, file File) (string, error) {
-	folder := os.Getenv("BIONIC_CACHE")
-	if folder == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("nowhere to keep %s: %w; set BIONIC_CACHE to a folder", file.Name, err)
-		}
-		folder = filepath.Join(cache, "bionic")
+	folder, err := Cache()
+	if err != nil {
+		return "", fmt.Errorf("nowhere to keep %s: %w; set BIONIC_CACHE to a folder", file.Name, err)
 	}
 	return Into(ctx, folder, file)
 }

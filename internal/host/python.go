@@ -16,6 +16,7 @@ import (
 
 	"bionic"
 	"bionic/internal/atomicfile"
+	"bionic/internal/fetch"
 	"bionic/internal/fingerprint"
 	"bionic/internal/refuse"
 	"bionic/sdk/client"
@@ -64,12 +65,9 @@ func findPython(launcher string) (string, error) {
 // unpackPythonSDK returns a folder in the user's cache that holds the SDK. It is
 // named for its content, so that different builds of bionic can run side by side.
 func unpackPythonSDK() (folder string, err error) {
-	cache := os.Getenv("BIONIC_CACHE")
-	if cache == "" {
-		if cache, err = os.UserCacheDir(); err != nil {
-			return "", err
-		}
-		cache = filepath.Join(cache, "bionic")
+	cache, err := fetch.Cache()
+	if err != nil {
+		return "", err
 	}
 	source, files, sum := bionic.PythonSDK(), map[string][]byte{}, sha256.New()
 	err = fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -69,7 +69,7 @@ def _numbers(value: Any) -> np.ndarray[Any, Any]:
     if is_a(value, "torch", "Tensor"):
         value = value.detach().cpu().double()
     elif np.ma.isMaskedArray(value):
-        value = value.astype(float).filled(np.nan)
+        value = np.ma.filled(value.astype(float), np.nan)
     array = np.asarray(value)
     if array.dtype.kind not in "biuf" or array.ndim == 0:
         raise TypeError(

@@ -99,7 +99,7 @@ class Dynamics:
     def _advance(self, state: NDArray[np.float64], start: int, steps: int) -> NDArray[np.float64]:
         if len(self._cores) > 1 and start + steps > self._length:
             raise Invalid(f"a net of several recurrent modules runs only for the {self._length} steps of its example sequence")
-        parts = iter(torch.from_numpy(state).split([part.numel() for core in self._cores for part in core.start]))  # type: ignore[no-untyped-call]
+        parts = iter(torch.from_numpy(state).split([part.numel() for core in self._cores for part in core.start]))
         states = [[next(parts).view_as(part) for part in core.start] for core in self._cores]
         with torch.no_grad():
             for step in range(start, start + steps, _STEPS_AT_ONCE):
@@ -120,9 +120,8 @@ def find(module: nn.Module, inputs: Sequence[Any], request: Request) -> Dynamics
     calls: dict[str, list[_Call]] = {}
 
     def hear(name: str, part: Recurrent, args: Any, kwargs: Any, output: Any) -> None:
-        given, *state = *args, *kwargs.values()
-        if "input" in kwargs:
-            given, state = kwargs["input"], [kwargs.get("hx")]
+        named = dict(zip(("input", "hx"), args, strict=False)) | kwargs
+        given, state = named["input"], named.get("hx")
         after = output if isinstance(part, nn.RNNCellBase) else output[1]
         calls.setdefault(name, []).append(_Call(given, *([t.clone() for t in tensors(side)] for side in (state, after))))
 

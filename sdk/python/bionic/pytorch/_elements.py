@@ -68,7 +68,7 @@ def _reduce(op: Operation) -> Labels | list[Labels]:
     if "other" in op.arguments:
         return pointwise(op)
     labels, dim = op.labels(op.first), op.arguments.get("dim")
-    axes = [dim] if isinstance(dim, int) else list(dim or range(labels.ndim))
+    axes = (dim,) if isinstance(dim, int) else tuple(dim or range(labels.ndim))
     groups = np.moveaxis(compact(labels), axes, range(-len(axes), 0))
     merged = op.network.merge(op.name, groups.reshape(*groups.shape[: labels.ndim - len(axes)], -1))
     return [np.expand_dims(merged, axes) if op.arguments.get("keepdim") else merged] * len(op.outputs)
@@ -93,7 +93,7 @@ RULES: dict[str, Rule] = {
     **_each("cat stack repeat flip roll index index_select index_put gather im2col _pack_padded_sequence", _move),
     **_each("pixel_shuffle pixel_unshuffle channel_shuffle constant_pad_nd", _move),
     **{f"{kind}{axes}d": _move for kind in ("reflection_pad", "replication_pad", "upsample_nearest") for axes in (1, 2, 3)},
-    **_each("sum mean amax amin max min prod var std logsumexp linalg_vector_norm", _reduce),
+    **_each("sum mean amax amin argmax argmin max min prod var std logsumexp linalg_vector_norm", _reduce),
     "copy": lambda op: op.labels(op["src"]),
     "fill": lambda op: op.labels(op["value"]) if isinstance(op["value"], torch.Tensor) else _constant(op),
     "glu": _glu,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -51,12 +52,13 @@ def _transposed(op: Operation) -> bool:
 
 def _patches(maps: Labels, windows: list[Labels]) -> Labels:
     """The labels in each window, as examples × maps × places of the output × places in the window."""
-    axes, indices = len(windows), []
+    axes = len(windows)
+    indices: list[Any] = [slice(None)] * 2
     for axis, window in enumerate(windows):
         shape = [1] * 2 * axes
         shape[axis], shape[axes + axis] = window.shape
         indices.append(np.where((window >= 0) & (window < maps.shape[2 + axis]), window, -1).reshape(shape))
-    patches = np.pad(maps, [(0, 0)] * 2 + [(0, 1)] * axes)[(..., *indices)]
+    patches: Labels = np.pad(maps, [(0, 0)] * 2 + [(0, 1)] * axes)[tuple(indices)]
     return patches.reshape(*patches.shape[: 2 + axes], -1)
 
 

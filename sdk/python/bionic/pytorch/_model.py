@@ -126,7 +126,7 @@ class TorchModel(Model):
             chosen = order[step % batches * batch :][:batch]
             optimizer.zero_grad()
             error = loss(module(*examples.take(chosen)), targets[chosen])
-            error.backward()  # type: ignore[no-untyped-call]
+            error.backward()
             optimizer.step()
             recorder.sample(probe.sample())
             recorder.scalar("loss", error.item())

@@ -45,6 +45,8 @@ class Layer:
     nodes: Labels
     links: dict[Hashable, tuple[Labels, Labels, Weights]] = field(default_factory=dict)
     """Sources, targets and weights, by what they came from, so that a loop adds them once."""
+    heard: list[Labels] = field(default_factory=list)
+    """The labels that it takes in, even by weights of 0."""
 
 
 class Network:
@@ -76,6 +78,7 @@ class Network:
         """Add edges, broadcast against each other, but none from a constant or of weight 0."""
         if origin not in layer.links:
             self.reserve(np.broadcast(sources, targets, weights).size)
+            layer.heard.append(sources)
             sources, targets, weights = np.broadcast_arrays(sources, targets, weights)
             real = (sources != 0) & (weights != 0)
             layer.links[origin] = sources[real], targets[real], weights[real]
@@ -114,21 +117,34 @@ class Network:
         nodes[real] = layer.nodes
         return np.asarray(nodes[which])
 
+    def keep_sources_of(self, outputs: Labels) -> None:
+        """Drop the layers that lead to no output, such as attention weights that nobody reads."""
+        layers = list(self.layers.values())
+        owners = np.repeat(np.arange(-1, len(layers)), [1, *(len(layer.nodes) for layer in layers)])
+        kept: set[int] = set()
+        reached = [outputs]
+        while reached:
+            for number in set(np.unique(owners[reached.pop()]).tolist()) - kept - {-1}:
+                kept.add(number)
+                reached += layers[number].heard
+        self.layers = {key: layer for number, (key, layer) in enumerate(self.layers.items()) if number in kept}
+
     def feeds_back(self) -> bool:
         """Whether some layer hears one that came after it."""
         return any((sources > layer.nodes[-1]).any() for layer in self.layers.values() for sources, _, _ in layer.links.values())
 
     def draw(self, graph: Graph) -> None:
         graph.node_kind = "neuron" if self.request.by_neuron else "feature map or dense neuron"
+        numbers = np.zeros(self._nodes + 1, np.int32)
         for layer in self.layers.values():
-            graph.add_layer(layer.name, len(layer.nodes))
+            numbers[layer.nodes] = graph.add_layer(layer.name, len(layer.nodes))
         for layer in self.layers.values():
             if layer.links:
                 sources, targets, weights = map(np.concatenate, zip(*layer.links.values(), strict=True))
                 if len(layer.links) > 1:  # the steps of a loop may overlap
                     _, first = np.unique(targets.astype(np.int64) << 32 | sources, return_index=True)
                     sources, targets, weights = sources[first], targets[first], weights[first]
-                graph.connect(sources - 1, targets - 1, weights)
+                graph.connect(numbers[sources], numbers[targets], weights)
 
     def _name(self, kind: str) -> str:
         plain = self.in_leaf and self.module not in self._names and kind != "tokens"

@@ -13,7 +13,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from .._request import Invalid, Request
 from . import _dense, _elements, _maps, _recurrent
 from ._copies import private_copy
-from ._network import Network
+from ._network import Network, compact
 from ._operation import Operation, Shadow, tensors, unknown
 
 _RULES = _elements.RULES | _dense.RULES | _maps.RULES | _recurrent.RULES
@@ -37,9 +37,13 @@ def _trace(module: nn.Module, inputs: Sequence[Any], request: Request, sequences
         if tensor.is_floating_point() or tensor.dtype == torch.uint8:  # the rest are tokens, lengths and masks
             tracer.add_input(number, tensor, sequences)
     with _Escapes(tracer), tracer:
-        module(*inputs)
+        returned = module(*inputs)
+    if outputs := [np.unique(compact(tracer.shadow.read(tensor))) for tensor in tensors(returned)]:
+        tracer.network.keep_sources_of(np.concatenate(outputs))
     if not any(layer.links for layer in tracer.network.layers.values()):
-        raise Invalid("the module links nothing: it has no linear, convolution, pooling, recurrent or embedding layer")
+        raise Invalid(
+            "the module links nothing: no linear, convolution, pooling, recurrent or embedding layer leads to its output"
+        )
     if not any(kind in ("input", "tokens") for _, kind, _, _ in tracer.network.layers):
         raise Invalid("the inputs are integers, which are taken for tokens, and the module has no embedding; give floats")
     return tracer.network
@@ -47,7 +51,7 @@ def _trace(module: nn.Module, inputs: Sequence[Any], request: Request, sequences
 
 class _Tracer(TorchDispatchMode):
     def __init__(self, module: nn.Module, request: Request) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.network, self.shadow = Network(request), Shadow()
         held = (*module.parameters(), *module.buffers())
         self._stored = {tensor.untyped_storage().data_ptr() for tensor in held if tensor.layout == torch.strided}
