@@ -34,7 +34,7 @@ type Wiring struct {
 	// Sampled, if not 0, is the number of random nodes that each draw took.
 	Sampled int
 	// Pruned says that weak edges were dropped. Nodes and Edges are those of the
-	// largest component of what was left. All three are of the first draw.
+	// largest component of what was left. All three are of the last draw.
 	Pruned       bool
 	Nodes, Edges int
 }
@@ -54,9 +54,8 @@ func (p *Profile) readGraph(ctx context.Context, g *metrics.Graph, seed uint64) 
 	draws := make([]values, min(max(int(4*sampleEdges/(m*share*share)), 3), 10))
 	task := progress.Start(ctx, "score: structure", len(draws))
 	defer task.End()
-	// In turn, so that the same draw is always the one to fail, and one graph is held at a time.
 	var wiring Wiring
-	for i := range slices.Backward(draws) {
+	for i := range draws { // in turn, so that one graph is held at a time
 		rng := parallel.Rand(seed, i)
 		wiring = Wiring{Draws: len(draws)}
 		view, err := wiring.view(g, int(share*n), rng)
@@ -180,8 +179,7 @@ func shapeOf(ctx context.Context, v *structure.View, rng *rand.Rand) (s shape, e
 }
 
 func modularityOf(ctx context.Context, v *structure.View, rng *rand.Rand) (float64, error) {
-	modules, err := v.Modules(ctx, 1, rng.Uint64())
-	return modules.Q, err
+	return v.QuickModularity(ctx, rng)
 }
 
 // gini returns the mean difference between two degrees, over twice the mean degree. It sorts them.

@@ -3,6 +3,7 @@ package structure
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"bionic/internal/parallel"
@@ -49,6 +50,18 @@ func (v *View) Modules(ctx context.Context, runs int, seed uint64) (Modules, err
 		of[u] = best.Of[i]
 	}
 	return Modules{of, renumber(of), best.Q}, nil
+}
+
+// QuickModularity returns Q after one pass of the Leiden method, which is a little
+// under that of [View.Modules], and far quicker where modules are weak. Compare it
+// only with itself. It is undefined with no edges.
+func (v *View) QuickModularity(ctx context.Context, rng *rand.Rand) (float64, error) {
+	if v.Edges() == 0 {
+		return 0, metrics.Undefined(noEdges)
+	}
+	l, module := v.finestLevel(), allNodes(v.Nodes())
+	l.improve(ctx, module, rng)
+	return l.modularity(module), ctx.Err()
 }
 
 // level is a graph whose nodes may be groups of the view's. Its weights sum to 1

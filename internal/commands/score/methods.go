@@ -25,7 +25,7 @@ func describeWiring(r *result.Result, w score.Wiring) {
 		r.Notef("structure is of the largest component, which has %d of the %d nodes", w.Nodes, r.Graph.Nodes)
 	}
 	r.Did(fmt.Sprintf("Structure was scored on the largest component, undirected and binary, by clustering, the Gini coefficient of the degrees "+
-		"and global efficiency against %d random graphs, and by Leiden modularity against as many of the same degrees.", w.Draws))
+		"and global efficiency against %d random graphs, and by modularity (one Leiden pass) against as many of the same degrees.", w.Draws))
 }
 
 func describeWindows(r *result.Result, w score.Windows) {
