@@ -246,6 +246,15 @@ def test_transformer_is_the_same_with_its_norms_written_out_or_not(graph, export
     assert len(got.edges) == 88 + 192 + 16 + 16 + 64 + 16 + 128 + 128 + 16
 
 
+def test_a_padding_mask_adds_no_nodes(graph, export):
+    def masked(tokens, table):
+        x, present = table(tokens), (tokens != 0).float()[..., None]
+        return (x * present).sum(1) / present.sum(1)
+
+    got = graph(export(Net(masked, nn.Embedding(7, 4)), torch.ones(1, 5, dtype=torch.long)))
+    assert (got.sizes, len(got.edges)) == ([7, 4, 4], 28 + 4)
+
+
 def test_a_constant_token_does_not_split_the_channels(graph, export):
     def block(x, a, b):
         x = torch.cat([torch.ones(1, 1, 4), a(x)], 1)

@@ -1,6 +1,7 @@
 package smallworld
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -72,7 +73,7 @@ func (a *analysis) addWithNulls(ctx context.Context, name string, of func(contex
 		a.r.Add(result.Of(name, "", 0, undefined))
 		return failure(undefined)
 	}
-	kind := a.options().Null
+	kind := cmp.Or(a.options().Null, structure.DegreePreserving)
 	values, err := onNulls(ctx, a, a.view, kind, of)
 	a.r.Add(against(result.Number(name, "", value), kind, values))
 	return err

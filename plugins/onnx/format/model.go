@@ -49,6 +49,7 @@ type Attribute struct {
 // Value is a ValueInfoProto.
 type Value struct {
 	Name string
+	Type Type
 	// Shaped says that it is a tensor whose number of dimensions is given.
 	Shaped bool
 	Dims   []Dim

@@ -212,8 +212,9 @@ func (p *parser) attribute(message []byte, into map[string]*Attribute) {
 }
 
 func (p *parser) value(message []byte) Value {
-	shape := p.field(message, 2, 1, 2) // type.tensor_type.shape
-	v := Value{Name: string(p.field(message, 1)), Shaped: shape != nil}
+	tensorType := p.field(message, 2, 1)
+	shape := p.field(tensorType, 2)
+	v := Value{Name: string(p.field(message, 1)), Type: Type(p.integer(p.field(tensorType, 1))), Shaped: shape != nil}
 	for _, dim := range p.fields(shape) {
 		v.Dims = append(v.Dims, Dim{p.integer(p.field(dim, 1)), string(p.field(dim, 2))})
 	}

@@ -7,6 +7,8 @@ import (
 	"bionic/plugins/onnx/format"
 )
 
+const unfolded = "it cannot be computed on a constant; export the model with its constants folded"
+
 // passOn is an operator that leaves each element with its node: an activation
 // or a normalisation, whose other inputs are settings. Fold computes it on a
 // constant, and is nil if that is not provided for.
@@ -17,7 +19,7 @@ func passOn(fold func(float64) float64) operator {
 		case !x.constant():
 			return c.join(slices.DeleteFunc(slices.Clone(c.inputs), func(x *tensor) bool { return x == nil || x.constant() }))
 		case fold == nil:
-			c.refuse("it cannot be computed on a constant; export the model with its constants folded")
+			c.refuse(unfolded)
 		}
 		return c.mapped(x, fold)
 	}

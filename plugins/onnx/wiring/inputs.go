@@ -33,6 +33,7 @@ func (t *tracer) addInputs(s *scope) {
 		t.shapes = append(t.shapes, shape)
 		l := t.addLayer(declared.Name, t.count(shape), 0, nil)
 		l.input = &input{shape: shape}
+		l.tokens = declared.Type == format.Bool || declared.Type == format.Int32 || declared.Type == format.Int64
 		s.tensors[declared.Name] = t.spread(l, shape, strides(shape))
 	}
 	t.inputIDs = t.ids
@@ -124,6 +125,19 @@ func (t *tracer) isInput(id int32) bool { return id != none && id < t.inputIDs }
 // onlyInputs reports whether x comes straight from the model's inputs.
 func (t *tracer) onlyInputs(x *tensor) bool {
 	return !slices.ContainsFunc(x.ids, func(id int32) bool { return id >= t.inputIDs })
+}
+
+// onlyTokens reports whether x says only which tokens are there, or are masked.
+func (t *tracer) onlyTokens(x *tensor) bool {
+	last := new(layer)
+	for _, id := range x.ids {
+		if id != none && !last.has(id) {
+			if last = t.layerOf(id); !last.tokens {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // usualChannels marks an image's second or last axis, whichever is shorter, and

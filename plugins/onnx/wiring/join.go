@@ -4,11 +4,14 @@ import "slices"
 
 // join makes a layer where different branches meet. It makes none where a
 // branch meets itself, as in x·sigmoid(x), or a statistic of itself, as in a
-// normalisation that is written out.
+// normalisation that is written out, or a mask that is an input.
 func (t *tracer) join(branches []*tensor) *tensor {
 	var shape []int
 	for _, x := range branches {
 		shape = t.commonShape(shape, x.shape)
+	}
+	if signals := slices.DeleteFunc(slices.Clone(branches), t.onlyTokens); len(signals) > 0 {
+		branches = signals
 	}
 	var spread []*tensor
 	for _, x := range branches {

@@ -22,6 +22,8 @@ type layer struct {
 	feeders []*layer
 	kept    bool
 	input   *input
+	// tokens marks an input of tokens or a mask, and what is made of those without weights.
+	tokens bool
 }
 
 func (l *layer) has(id int32) bool { return l.first <= id && id < l.end }

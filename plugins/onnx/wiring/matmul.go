@@ -171,7 +171,7 @@ func (c *call) embed(table, index *tensor) *tensor {
 		steps, size = with(make([]int, len(shape)), index.rank(), 1), rows
 	}
 	var code *layer
-	if name := nameOf(c.node) + "/index"; c.onlyInputs(index) {
+	if name := nameOf(c.node) + "/index"; c.onlyInputs(index) || c.onlyTokens(index) {
 		code = c.addLayer(name, size, 0, nil)
 	} else {
 		ids := c.read(index, noAxis)

@@ -22,14 +22,22 @@ type merging struct {
 
 // merge adds the layer. By unit, the elements that have the same sources are one
 // node, so a pool has a node for each map, and attention one for each head.
-func (t *tracer) merge(m merging) *tensor {
+func (t *tracer) merge(m merging) (y *tensor) {
 	if t.ByNeuron {
 		var buffer []int32
-		return t.neurons(m.shape, m.fanIn, func(i int, in *inlet) {
+		y = t.neurons(m.shape, m.fanIn, func(i int, in *inlet) {
 			buffer = distinct(m.sources(i, buffer[:0]))
 			in.addEach(buffer)
 		}, m.reads...)
+	} else {
+		y = t.mergeUnits(m)
 	}
+	l := t.layers[len(t.layers)-1]
+	l.tokens = !slices.ContainsFunc(l.feeders, func(feeder *layer) bool { return !feeder.tokens })
+	return y
+}
+
+func (t *tracer) mergeUnits(m merging) *tensor {
 	ids, sets := t.groupBySources(m)
 	nodes, sets := absorbSubsets(sets)
 	edges := 0

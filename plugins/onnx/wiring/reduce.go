@@ -53,7 +53,7 @@ func (t *tracer) reduce(x *tensor, axes []int, keep bool, fold summary) *tensor 
 	t.require(width > 0, "it reduces an empty tensor, of shape %v", x.shape)
 	if x.constant() {
 		if fold == nil {
-			t.refuse("it cannot be computed on a constant; export the model with its constants folded")
+			t.refuse(unfolded)
 		}
 		values := t.dense(rows)
 		return t.computed(shape, x.kind, func(i int) float64 { return fold(values[i*width:][:width]) })

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// resize is Resize and Upsample. The nearest neighbour only moves data;
-// interpolation makes a layer, as pooling does.
+// resize is Resize and Upsample. The nearest neighbour only moves data, and so by
+// unit does interpolation, which stays within a map. By neuron it makes a layer.
 func resize(c *call) *tensor {
 	x := c.input(0)
 	c.require(x.size() > 0 && x.rank() > 0, "its input has the shape %v", x.shape)
@@ -16,12 +16,12 @@ func resize(c *call) *tensor {
 	shape, scales := c.resized(x)
 	source := c.coordinates(x.shape, shape, scales)
 	mode := c.text("mode", "nearest")
-	if mode == "nearest" {
+	if mode == "nearest" || !c.ByNeuron && !x.constant() {
 		round := c.rounding()
 		return c.remap(x, shape, 0, func(axis, i int) int { return padded("edge", whole(round(source(axis, i))), x.shape[axis]) })
 	}
 	if x.constant() {
-		c.refuse("it cannot be computed on a constant; export the model with its constants folded")
+		c.refuse(unfolded)
 	}
 	taps, first := 2, 0
 	if mode == "cubic" {

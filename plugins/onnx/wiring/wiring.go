@@ -33,12 +33,12 @@ type Options struct {
 
 // Draw writes the model's graph.
 //
-// Dimensions that the file leaves open are 1. If the model does not fit that,
-// as when a kernel is wider, those other than the batch take common sizes in turn.
+// A batch that the file leaves open is 1. Other open dimensions take common
+// sizes in turn, until the model fits one.
 func Draw(ctx context.Context, model *format.Model, options Options, graph Graph) error {
 	var furthest *tracer
 	var failure error
-	for _, open := range []int{1, 224, 256, 512} {
+	for _, open := range options.openSizes() {
 		start := tracer{ctx: ctx, Options: options, model: model, operators: operators(), open: open, channels: map[int32][]bool{}}
 		t := new(start)
 		err := attempt(t.trace)
@@ -58,6 +58,15 @@ func Draw(ctx context.Context, model *format.Model, options Options, graph Graph
 	}
 	return fmt.Errorf("%w; the file leaves its input's size open, and %s was tried: give the right one, as in shape=1-3-224-224",
 		failure, furthest.inputShapes())
+}
+
+// openSizes starts small by neuron, where every place costs nodes. By unit, 1
+// comes last: a sequence of one step lacks links that any longer one has.
+func (o Options) openSizes() []int {
+	if o.ByNeuron {
+		return []int{1, 224, 256, 512}
+	}
+	return []int{32, 224, 256, 512, 1}
 }
 
 // refusal is the panic that carries an error out of the package.

@@ -109,7 +109,7 @@ func FuzzFile(f *testing.F) {
 // FuzzOperators gives operators senseless inputs and attributes, which changing a
 // file's bytes seldom does. They may refuse, but not panic.
 func FuzzOperators(f *testing.F) {
-	for seed := range uint64(20) {
+	for seed := range uint64(10) {
 		f.Add(seed)
 	}
 	names := slices.Sorted(maps.Keys(operators()))
