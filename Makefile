@@ -7,7 +7,7 @@ IN_ENV := PATH="$(ENV)/bin:$$PATH"
 
 export CGO_ENABLED := 0
 
-.PHONY: build run test race soak test-arm64 lint lab data generate dist clean
+.PHONY: build run test race soak test-slurm test-arm64 lint lab data generate dist clean
 
 build:
 	go build -o bin/bionic ./cmd/bionic
@@ -25,6 +25,10 @@ race:
 
 soak: $(ENV)/ready
 	$(IN_ENV) SOAK_CELLS=10000 pytest -q -s tests/test_soak.py
+
+# Needs Debian's slurm-wlm and munge.
+test-slurm: $(ENV)/ready
+	$(IN_ENV) pytest -q tests/on_slurm.py
 
 # The numerics, metrics and models on another architecture. Needs qemu-user.
 test-arm64:

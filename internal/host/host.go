@@ -21,6 +21,9 @@ const linger = 30 * time.Second
 // well is used again; after any other ending it is killed, since nobody knows
 // what it is still doing. The zero value is ready, and safe for concurrent use.
 type Host struct {
+	// Env is added to the environment of each plugin.
+	Env []string
+
 	mu   sync.Mutex
 	idle []*idler
 }
@@ -66,6 +69,7 @@ func (h *Host) Borrow(ctx context.Context, program Program) (*client.Plugin, err
 	if err != nil {
 		return nil, err
 	}
+	config.Env = slices.Concat(config.Env, h.Env)
 	return client.Launch(ctx, config)
 }
 

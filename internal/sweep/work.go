@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -58,9 +59,7 @@ func (f Folder) Work(ctx context.Context, study *Study, c *command.Command, plac
 		jobs = cores
 	}
 	jobs = max(1, min(jobs, len(places)))
-	// The loader is a new one, so that its plugins start with their share of the cores.
-	defer limitPlugins(max(1, cores/jobs))()
-	loader := new(target.Loader)
+	loader := target.NewLoader(threadLimits(max(1, cores/jobs)))
 	defer loader.Close()
 	w := worker{f, c, loader, &checksums{loader: loader}}
 
@@ -86,28 +85,11 @@ func (f Folder) Work(ctx context.Context, study *Study, c *command.Command, plac
 	return ctx.Err()
 }
 
-// limitPlugins sets the threads of the plugins that start from now on, which
-// inherit the environment. Numerical libraries get one whatever the share,
-// unless the user has chosen, because their sums depend on the number.
-func limitPlugins(threads int) (restore func()) {
-	var undo []func()
-	for name, value := range map[string]int{"GOMAXPROCS": threads, "OMP_NUM_THREADS": 1} {
-		old, set := os.LookupEnv(name)
-		switch {
-		case !set:
-			undo = append(undo, func() { _ = os.Unsetenv(name) })
-		case name == "GOMAXPROCS":
-			undo = append(undo, func() { _ = os.Setenv(name, old) })
-		default:
-			continue
-		}
-		_ = os.Setenv(name, strconv.Itoa(value))
-	}
-	return func() {
-		for _, step := range undo {
-			step()
-		}
-	}
+// threadLimits is the environment of a plugin with a share of the cores.
+// Numerical libraries get one thread whatever the share, unless the user has
+// chosen, because their sums depend on the number.
+func threadLimits(threads int) []string {
+	return []string{"GOMAXPROCS=" + strconv.Itoa(threads), "OMP_NUM_THREADS=" + cmp.Or(os.Getenv("OMP_NUM_THREADS"), "1")}
 }
 
 type worker struct {

@@ -20,6 +20,9 @@ type Loader struct {
 	cache cache
 }
 
+// NewLoader returns a loader whose plugins get env added to their environment.
+func NewLoader(env []string) *Loader { return &Loader{host: host.Host{Env: env}} }
+
 // Close ends the plugins that the loader keeps.
 func (l *Loader) Close() { l.host.Close() }
 
