@@ -1,6 +1,7 @@
 """Notebooks run by nbconvert and papermill."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,28 +12,60 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+CLAIMS = Path(__file__).resolve().parent / "notebook_claims"
+
+# The files that a notebook would download, and the parameters that make it quicker.
+DOWNLOADS = {
+    "02-the-paper": ["orl/att_faces.zip"],
+    "04-worm-and-eeg": ["graphs/celegansneural.gml", "recordings/S001R01.edf"],
+    "06-pruning": ["graphs/celegansneural.gml"],
+}
+PARAMETERS = {"02-the-paper": {"seeds": 1}}
+
+PRELUDE = """
+def claim(holds, text):
+    if not holds:
+        fail("the notebook says, wrongly: " + text)
+"""
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
-def test_shipped_notebook_runs(name, tmp_path):
-    folder = shutil.copytree(NOTEBOOKS, tmp_path / "notebooks")
-    command = ["jupyter", "nbconvert", "--execute", "--to", "notebook", "--inplace", name]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
+@pytest.mark.parametrize("name", sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")))
+def test_shipped_notebook_runs_and_its_prose_is_true(name, data, tmp_path, monkeypatch):
+    monkeypatch.setenv("BIONIC_CACHE", str(tmp_path / "cache"))
+    for file in DOWNLOADS.get(name, []):
+        copy = tmp_path / "cache" / file
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(data(file), copy)
 
-    notebook = nbformat.read(folder / name, as_version=4)
+    notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     nbformat.validate(notebook)
-    shown = [output.data for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
-    assert any("text/html" in data or "image/svg+xml" in data for data in shown)
-    assert not any("<progress" in data.get("text/html", "") for data in shown)
+    assert not any(cell.get("outputs") for cell in notebook.cells), "commit notebooks without outputs"
+    for link in re.findall(r"\]\((.+?)\)", "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")):
+        assert (NOTEBOOKS / link).exists()
+
+    notebook.cells.append(new_code_cell(PRELUDE + (CLAIMS / f"{name}.star").read_text()))
+    nbformat.write(notebook, tmp_path / "in.ipynb")
+    done = papermill.execute_notebook(tmp_path / "in.ipynb", None, PARAMETERS.get(name), cwd=tmp_path, progress_bar=False)
+    shown = [output["data"] for cell in done.cells for output in cell.get("outputs", []) if "data" in output]
+    assert any("image/svg+xml" in bundle for bundle in shown)
+    assert not any("<progress" in bundle.get("text/html", "") for bundle in shown)
+
+
+def new_bionic_notebook(*cells):
+    return new_notebook(cells=list(cells), metadata=nbformat.read(NOTEBOOKS / "01-quickstart.ipynb", as_version=4).metadata)
+
+
+def test_nbconvert_executes_to_html(tmp_path):
+    nbformat.write(new_bionic_notebook(new_code_cell("%smallworld kiii")), tmp_path / "in.ipynb")
+    command = ["jupyter", "nbconvert", "--execute", "--to", "html", "--stdout", "in.ipynb"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert "small-world" in done.stdout
 
 
 def run_papermill(folder, code, **parameters):
     """Run one cell after the injected parameters, and return its outputs."""
-    notebook = new_notebook(
-        cells=[new_code_cell("values = None", metadata={"tags": ["parameters"]}), new_code_cell(code)],
-        metadata=nbformat.read(NOTEBOOKS / "01-quickstart.ipynb", as_version=4).metadata,
-    )
+    notebook = new_bionic_notebook(new_code_cell("values = None", metadata={"tags": ["parameters"]}), new_code_cell(code))
     nbformat.write(notebook, folder / "in.ipynb")
     done = papermill.execute_notebook(folder / "in.ipynb", folder / "out.ipynb", parameters, progress_bar=False)
     return done.cells[-1].outputs

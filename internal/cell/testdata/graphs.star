@@ -50,3 +50,8 @@ check(smallworld(graph([(1, 2), (2, 3)], name="chain"), nulls=0).target, "chain"
 check(traces([1, 2, 3], name="ramp").name, "ramp")
 ---
 graph("kiii", name="nose")  #! name are for a graph built from lists
+---
+chain = graph([(i, i + 1, i + 1) for i in range(4)])
+check(chain.threshold(keep=0.5).edge_list(), [("2", "3", 3), ("3", "4", 4)])
+---
+chain.threshold(keep=0.5, weight=1)  #! takes one of

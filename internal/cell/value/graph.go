@@ -37,7 +37,7 @@ func newGraph(graph *metrics.Graph, from origin) *Graph {
 			getter("edge_list", "A (from, to, weight) tuple for each edge as the source gave it, by label.", g.edgeList),
 			getter("matrix", "The weights as a list of rows, from row to column. Repeated edges add up.", g.matrix),
 			{Signature: "pick(*nodes)", Doc: `The graph among some nodes: layers ("hidden1"), parts of them ("hidden1:1-8") or labels.`, Run: g.pick},
-			{Signature: "threshold(weight=None, density=None)", Doc: thresholdDoc, Run: g.threshold},
+			{Signature: "threshold(weight=None, density=None, keep=None)", Doc: thresholdDoc, Run: g.threshold},
 			method(g, "plot("+plotParams, plotDoc, plot),
 			method(g, "save(path)", saveDoc, save),
 		},

@@ -5,34 +5,43 @@ import (
 
 	"bionic/internal/cell/eval"
 	"bionic/internal/refuse"
+	"bionic/metrics"
 	"bionic/metrics/structure"
 )
 
-const thresholdDoc = `The graph with only its strong edges.
+const thresholdDoc = `The graph with only its strong edges. Give one of:
 
-Give the least magnitude of weight to keep, or the density to reach: the share
-of all pairs of nodes that stay joined. Edges that tie are kept together.`
+    weight     the least magnitude of weight to keep
+    density    the share of all pairs of nodes that stay joined
+    keep       the share of the edges that stay
+
+In a directed graph, a pair counts once for each direction. Edges that tie are kept together.`
 
 func (g *Graph) threshold(c *eval.Call) (starlark.Value, error) {
-	var weight, density starlark.Value
-	if err := c.Unpack("weight??", &weight, "density??", &density); err != nil {
+	var weight, density, keep starlark.Value
+	if err := c.Unpack("weight??", &weight, "density??", &density, "keep??", &keep); err != nil {
 		return nil, err
 	}
-	if (weight == nil) == (density == nil) {
-		return nil, refuse.Input("threshold takes either weight= or density=")
+	switch {
+	case weight != nil && density == nil && keep == nil:
+		return g.prune("weight", weight, structure.Threshold)
+	case weight == nil && density != nil && keep == nil:
+		return g.prune("density", density, structure.ToDensity)
+	case weight == nil && density == nil && keep != nil:
+		return g.prune("keep", keep, structure.KeepStrongest)
 	}
+	return nil, refuse.Input("threshold takes one of weight=, density= and keep=")
+}
+
+func (g *Graph) prune(by string, given starlark.Value, rule func(*metrics.Graph, float64) (*metrics.Graph, error)) (starlark.Value, error) {
 	if !g.graph.Weighted {
 		return nil, refuse.Input("%s has no weights to threshold; a model that learns has them with graph(model, trained=True)", g.name)
-	}
-	by, given, prune := "weight", weight, structure.Threshold
-	if density != nil {
-		by, given, prune = "density", density, structure.ToDensity
 	}
 	level, err := finite(given)
 	if err != nil {
 		return nil, refuse.Input("threshold: %s: %w", by, err)
 	}
-	pruned, err := prune(g.graph, level)
+	pruned, err := rule(g.graph, level)
 	if err != nil {
 		return nil, refuse.Input("threshold: %w", err)
 	}

@@ -1,0 +1,10 @@
+claim(results[0].verdict == "small-world" and results[0].sigma > results[1].sigma, "the ring beats KIII")
+claim(results[0].nodes == results[1].nodes, "they are of one size")
+claim(smallworld(ring).verdict == "lattice-like" and round(smallworld(ring).lambda_) == 4, "its paths are four times as long")
+claim(synchrony(noise, convention="paper").verdict == "synchronous", "noise passes the paper's test of synchrony")
+claim(synchrony(noise).verdict == "not synchronous", "the noises lock no better than surrogates")
+claim(all([row["mean_plv"] < 0.1 for row in offsets if row["convention"] == "sound"]), "the default removes the offset")
+claim(verdicts["verdict"] == ["chaotic", "stochastic", "chaotic", "chaotic"], "only the default tells noise from chaos")
+noise_by_paper, noise_by_default, map_by_paper, map_by_default = verdicts["lyapunov"]
+claim(noise_by_default == None and abs(map_by_default - math.log(2)) < 0.02, "the default finds ln 2, and none for noise")
+claim(noise_by_paper > map_by_paper, "the paper's method ranks the noise above the map")

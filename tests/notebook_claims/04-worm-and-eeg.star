@@ -1,0 +1,5 @@
+claim([side[name]["smallworld"].verdict for name in ["kiii", "celegans"]] == ["small-world"] * 2, "both are small worlds")
+claim([side[name]["synchrony"].verdict for name in ["kiii", "eeg"]] == ["synchronous"] * 2, "both are synchronous")
+claim(abs(side["eeg"].mean_plv - 0.5) < 0.05 and side["kiii"].mean_plv > 0.99, "the mean PLVs are near 0.5 and over 0.99")
+claim(degree.structure > 0.9 and "too much synchrony" in degree.reason, "synchrony holds KIII back, and structure does not")
+claim(brains[0].synchrony == None and brains[1].structure == None, "each brain has only some parts")

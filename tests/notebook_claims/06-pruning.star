@@ -1,0 +1,8 @@
+bp = table([row for row in pruned if row["network"] == "bp"])
+worm = table([row for row in pruned if row["network"] == "worm"])
+claim(bp["path_length"] == sorted(bp["path_length"]), "the net's paths grow longer")
+claim(worm["reachable_share"][-1] < 0.5, "the worm falls into pieces")
+claim(max(bp["clustering"]) == 0 and "small-world" not in bp["verdict"], "the net is never a small world")
+claim(bp["modularity"][-1] > 2 * bp["modularity"][0], "its modularity more than doubles")
+claim(min(worm["over_chance"]) > 0.04, "the worm stays above chance")
+claim(max(map(abs, bp["over_chance"])) < 0.02, "the net stays at chance")
