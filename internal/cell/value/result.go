@@ -144,10 +144,10 @@ func (r *Result) partNames() (names []string) {
 	return names
 }
 
-// tableNames calls each table by its title up to the first full stop, as in "Table 3".
+// tableNames calls each table by its title up to the first full stop or comma, as in "Table 3".
 func (r *Result) tableNames() (names []string) {
 	for _, table := range r.result.Tables {
-		name, _, _ := strings.Cut(table.Title, ". ")
+		name, _, _ := strings.Cut(strings.ReplaceAll(table.Title, ", ", ". "), ". ")
 		names = append(names, name)
 	}
 	return names
