@@ -24,8 +24,9 @@ const (
 //  1. No edges, or under 4 nodes in the largest component: undetermined.
 //  2. No triangles: not small-world.
 //  3. Fewer than 3 nulls, or frozen ones: undetermined.
-//  4. Lambda over 2.5: lattice-like. A small lattice cannot reach that, so also
-//     C and L both at least 80% of the way from the random nulls to the lattice.
+//  4. Lambda over 2.5: lattice-like, or not small-world if C is under C_rand, as
+//     in a deep net. A small lattice cannot reach 2.5, so it is also lattice-like
+//     with C and L both at least 80% of the way from the random nulls to the lattice.
 //  5. No triangle in any null: undetermined.
 //  6. Gamma of 1.2 or more, and C over 3 null SDs above C_rand: small-world.
 //  7. Otherwise random-like.
@@ -49,6 +50,9 @@ func (s *SmallWorld) Verdict() (verdict Verdict, reason string) {
 func (s *SmallWorld) judge(random, lattice Point) (Verdict, string) {
 	longer := s.Observed.L / random.L
 	towards, _ := towardsLattice(s.Observed, random, lattice)
+	if longer > 2.5 && s.Observed.C < random.C {
+		return NotSmallWorld, fmt.Sprintf("Paths are %.2f times as long as in %s nulls, and clustering is lower than theirs.", longer, s.Null)
+	}
 	if longer > 2.5 || min(towards.C, towards.L) >= 0.8 {
 		return LatticeLike, fmt.Sprintf("Paths are %.2f times as long as in %s nulls, and %.2f times as long as in a ring lattice.",
 			longer, s.Null, s.Observed.L/lattice.L)
