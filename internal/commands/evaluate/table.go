@@ -20,15 +20,7 @@ func sideBySide(evaluations []*result.Result, ranking *score.Ranking, overSeeds 
 		table.Columns = append(table.Columns, evaluation.Target)
 	}
 	if ranking != nil {
-		cards := testsNamed(evaluations, score.Command.Name)
-		addRanking(table, cards, ranking)
-		for _, name := range keyNames(cards) {
-			label := "  " + name + " part" // apart from the test of the same name
-			if name == "bionic_degree" {
-				label = name
-			}
-			addRow(table, label, cards, func(_ int, card *result.Result) any { return cell(card, name, "missing", overSeeds) })
-		}
+		addRanking(table, testsNamed(evaluations, score.Command.Name), ranking, overSeeds)
 	}
 	for _, name := range []string{smallworld.Command.Name, synchrony.Command.Name, chaos.Command.Name} {
 		tests := testsNamed(evaluations, name)
@@ -81,12 +73,28 @@ func addRow(table *result.Table, label string, tests []*result.Result, cell func
 
 const undefined = "undefined"
 
-func addRanking(table *result.Table, cards []*result.Result, ranking *score.Ranking) {
+func addRanking(table *result.Table, cards []*result.Result, ranking *score.Ranking, overSeeds bool) {
 	addRow(table, "rank", cards, func(i int, _ *result.Result) any { return ranking.Places[i] })
 	addRow(table, "standing", cards, func(i int, _ *result.Result) any { return ranking.Standings[i].Value })
 	addRow(table, "  95% interval", cards, func(i int, _ *result.Result) any {
 		return fmt.Sprintf("%.3f to %.3f", ranking.Standings[i].Low, ranking.Standings[i].High)
 	})
+	for i, name := range keyNames(cards) {
+		label := name
+		if i > 0 {
+			label = "  " + name + " part" // apart from the test of the same name
+		}
+		addRow(table, label, cards, func(_ int, card *result.Result) any {
+			switch m, _ := card.Measures.Get(name); {
+			case !m.Defined():
+				return "missing"
+			case overSeeds && m.Interval != nil: // which ends at 0 and 1, so ± would not do
+				return fmt.Sprintf("%.3f (%.2f to %.2f)", m.Value, m.Interval[0], m.Interval[1])
+			default:
+				return m.Value
+			}
+		})
+	}
 }
 
 // addMeasure puts the unit in the label or, where the values have different ones, in a row below.
@@ -107,20 +115,20 @@ func addMeasure(table *result.Table, name string, tests []*result.Result, overSe
 	if len(distinct) == 1 && distinct[0] != "" {
 		label += " (" + distinct[0] + ")"
 	}
-	addRow(table, label, tests, func(_ int, test *result.Result) any { return cell(test, name, undefined, overSeeds) })
+	addRow(table, label, tests, func(_ int, test *result.Result) any { return cell(test, name, overSeeds) })
 	if len(distinct) > 1 {
 		addRow(table, "  unit", tests, func(i int, _ *result.Result) any { return units[i] })
 	}
 }
 
-func cell(test *result.Result, name, ifUndefined string, withInterval bool) any {
+func cell(test *result.Result, name string, withInterval bool) any {
 	switch m, has := test.Measures.Get(name); {
 	case !has:
 		return nil
 	case !m.Defined():
-		return ifUndefined
+		return undefined
 	case withInterval && m.Interval != nil:
-		return report.Cell(m.Value) + " ± " + report.Cell(max(m.Interval[1]-m.Value, m.Value-m.Interval[0]))
+		return report.Cell(m.Value) + " ± " + report.Cell((m.Interval[1]-m.Interval[0])/2)
 	default:
 		return m.Value
 	}

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -82,7 +83,11 @@ func coverage(s score.Score) string {
 func verdictOn(card *result.Result, all bands) string {
 	parts := scoreOf(card).Parts
 	worst := slices.MinFunc(place(card, all), func(a, b placed) int {
-		return slices.Compare([]float64{parts[a.Part].Value, a.nearness}, []float64{parts[b.Part].Value, b.nearness})
+		// Of two that are about as far, the first is named: it is the plainer, and often the cause of the other.
+		return cmp.Or(
+			cmp.Compare(parts[a.Part].Value, parts[b.Part].Value),
+			cmp.Compare(math.Round(50*a.nearness), math.Round(50*b.nearness)),
+		)
 	})
 	if worst.nearness > 0.99 {
 		return "Every index lies in or beside the biological range."
@@ -103,7 +108,8 @@ func picture(cards []*result.Result, all bands) figure.Bands {
 	}
 	for _, x := range score.Indices {
 		band, shown := all[x.Name]
-		row := figure.Index{Axis: figure.Axis{Label: string(x.Part) + ": " + strings.ReplaceAll(x.Name, "_", " "), Unit: x.Unit}, Low: band.Low, High: band.High}
+		label := string(x.Part) + ": " + strings.ReplaceAll(x.Name, "_", " ")
+		row := figure.Index{Axis: figure.Axis{Label: label, Unit: x.Unit}, Low: band.Low, High: band.High}
 		measured := false
 		for _, card := range cards {
 			value := figure.Estimate{Value: math.NaN()}
