@@ -13,7 +13,7 @@ def within(bench: Bench, title: str, words: list[object], seconds: float, peak: 
     _, cost = best(partial(bench.bionic, *words, memory=True), lambda done: done[1].seconds)
     return {
         "Job": title,
-        "Measured": f"{duration(cost.seconds)}, {megabytes(cost.peak)}",
+        "Measured": f"{duration(cost.seconds)} ({duration(cost.cpu)} of CPU), {megabytes(cost.peak)}",
         "Goal": f"{seconds:g} s" + (f", {megabytes(peak)}" if peak < math.inf else ""),
         "Met": met(cost.seconds <= seconds and cost.peak <= peak),
     }

@@ -92,13 +92,15 @@ def jobs(bench: Bench) -> Iterator[Row]:
 
 def loading(bench: Bench) -> Iterator[Row]:
     # A cell prints what the peers answer. In memory, an edge takes 16 bytes and a sample 8.
+    edges = 'print(json.encode({"rows": graph(path).edges}))'
+    table = 't = traces(path)\nn = t.samples\nprint(json.encode({"rows": n, "last": t.cut(n - 1, n)[-1][0]}))'
     for title, kind, usual, cell, row_bytes in [
-        ("An edge list, {:,} edges", "edges", 10_000_000, '{"rows": x.edges}', 16),
-        ("A CSV table, {:,} MB", "table", 1000, '{"rows": n, "last": x.cut(n - 1, n)[-1][0]}', 8 * TABLE_CHANNELS),
+        ("An edge list, {:,} edges", "edges", 10_000_000, edges, 16),
+        ("A CSV table, {:,} MB", "table", 1000, table, 8 * TABLE_CHANNELS),
     ]:
         size = bench.inputs.size(usual)
         path, title = bench.inputs.file(kind, size), title.format(size)
-        words = bench.script(f'x = read({json.dumps(path.name)})\nn = getattr(x, "samples", 0)\nprint(json.encode({cell}))')
+        words = bench.script(f"path = {json.dumps(path.name)}\n{cell}")
         printed, ours = best(partial(bench.bionic, *words, memory=True), lambda done: done[1].seconds)
         answer = json.loads(printed)
         costs: dict[str, Cost] = {}

@@ -1,6 +1,7 @@
 """The sections that time every command and figure, at a usual size and at ten times that, through both front ends."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -39,8 +40,11 @@ COMMANDS = [
     Case("chaos reservoir:neurons=N", 500, "neurons"),
     Case("criticality <eeg>", 9600, "samples"),
     Case("criticality izhikevich:neurons=N", 1000, "neurons"),
-    Case("evaluate <eeg> --report report.html", 9600, "samples"),
-    Case("verify report.html"),
+    Case("evaluate <eeg> --report eeg-N.html", 9600, "samples"),
+    Case("verify eeg-N.html", 9600, "samples"),
+    Case("score kiii:channels=N", 20, "channels"),
+    Case("references <connectome> --as graph", 300, "nodes"),
+    Case("sweep kiii --command synchrony --seeds N --out out", 4, "seeds"),
     Case("compare bp:layers=7-N-40 kiii", 100, "neurons"),
     Case("run bp --data <images>", 400, "images"),
     Case("run dbn --data <images>", 400, "images"),
@@ -48,27 +52,40 @@ COMMANDS = [
     Case("run kiii:channels=N --out run.npz", 10, "channels"),
     Case("calibrate smallworld --seeds N", 1, "seed"),
     Case("models"),
+    Case("plugin new out"),
     Case("plugin check reservoir:neurons=N", 500, "neurons"),
 ]
 
 FIGURES = [
     Case('plot(graph("bp:layers=7-N-40"))', 100, "neurons"),
-    Case('plot(read("<connectome>"))', 1000, "nodes"),
-    Case('plot(read("<connectome>"), "adjacency")', 1000, "nodes"),
-    Case('plot(read("<scalefree>"), "degrees")', 20_000, "nodes"),
+    Case('plot(graph("<connectome>"))', 1000, "nodes"),
+    Case('plot(graph("<connectome>"), "adjacency")', 1000, "nodes"),
+    Case('plot(graph("<scalefree>"), "degrees")', 20_000, "nodes"),
     Case('plot(smallworld("kiii", nulls=N), "null")', 20, "nulls"),
-    Case('plot(read("<eeg>"))', 9600, "samples"),
-    Case('plot(read("<eeg>"), "spectrum")', 9600, "samples"),
-    Case('plot(read("<lorenz>"), "portrait")', 10_000, "samples"),
+    Case('plot(traces("<eeg>"))', 9600, "samples"),
+    Case('plot(traces("<eeg>"), "spectrum")', 9600, "samples"),
+    Case('plot(traces("<lorenz>"), "portrait")', 10_000, "samples"),
     Case('plot(synchrony("<oscillators>", surrogates=0), "matrix")', 32, "channels"),
     Case('plot(chaos("<lorenz>", surrogates=0), "divergence")', 10_000, "samples"),
     Case("plot([math.sin(i * i) for i in range(N)])", 100_000, "points"),
+    Case('plot(score("kiii"))'),
     Case('images("<images>", count=N)', 400, "images"),
 ]
 
 
+def clear_output(bench: Bench) -> None:
+    """A sweep would otherwise resume, and do nothing."""
+    shutil.rmtree(bench.inputs.folder / "out", ignore_errors=True)
+
+
+def in_shell(bench: Bench, *words: object) -> Cost:
+    clear_output(bench)
+    return bench.bionic(*words, memory=True)[1]
+
+
 def in_notebook(bench: Bench, cell: str) -> Cost:
     """Run a cell in a new kernel, since a used one remembers models and files."""
+    clear_output(bench)
     folder = bench.inputs.folder
     bench.bionic("kernel", "install", "--prefix", folder)
     specs = KernelSpecManager(kernel_dirs=[str(folder / "share" / "jupyter" / "kernels")])
@@ -108,7 +125,7 @@ def commands(bench: Bench) -> Iterator[Row]:
     for case in COMMANDS:
         sizes = case.sizes(bench)
         lines = [case.at(bench, size) for size in sizes]
-        shell = [bench.bionic(*line.split(), memory=True)[1] for line in lines]
+        shell = [in_shell(bench, *line.split()) for line in lines]
         yield row(case, sizes, shell, [in_notebook(bench, f"%{line}") for line in lines])
 
 
@@ -117,5 +134,5 @@ def figures(bench: Bench) -> Iterator[Row]:
         sizes = case.sizes(bench)
         cells = [case.at(bench, size) for size in sizes]
         saves = [f'f = {cell}\nfor kind in ["svg", "pdf", "png"]:\n    save(f, "figure." + kind)' for cell in cells]
-        shell = [bench.bionic(*bench.script(code), memory=True)[1] for code in saves]
+        shell = [in_shell(bench, *bench.script(code)) for code in saves]
         yield row(case, sizes, shell, [in_notebook(bench, cell) for cell in cells])
