@@ -93,6 +93,25 @@ def test_by_neuron_a_linear_layers_graph_is_its_jacobian(ran, layer, shape):
     assert near(matrix[: image.numel(), image.numel() :], jacobian.T)
 
 
+@pytest.mark.parametrize(
+    ("view", "layer", "nodes"),
+    [
+        (lambda x: x.flatten(1), lambda: nn.Linear(60, 2), 60),
+        (lambda x: x.permute(0, 3, 1, 2), lambda: nn.Conv2d(3, 2, 3), 3),
+        (lambda x: x[..., 0], lambda: nn.Conv1d(4, 2, 3), 4),
+        (lambda x: x[..., 0], lambda: nn.Linear(5, 2), 5),
+    ],
+)
+def test_the_first_layer_says_what_an_input_node_is(view, layer, nodes):
+    net = nn.Sequential(Net(lambda _, x: view(x)), layer())
+    assert structure(net, torch.randn(2, 4, 5, 3))[:2] == [nodes + 2, nodes * 2]
+
+
+def test_features_that_go_their_own_ways_keep_their_nodes():
+    net = Net(lambda net, x: torch.cat([net.one(x[:, :1]), net.rest(x[:, 1:])], 1), one=nn.Linear(1, 2), rest=nn.Linear(3, 2))
+    assert structure(net, torch.randn(5, 4))[:2] == [4 + 2 + 2, 2 + 6]
+
+
 @pytest.mark.parametrize("batch_first", [True, False])
 def test_a_transformer_layer(ran, batch_first):
     layer = nn.TransformerEncoderLayer(8, nhead=2, dim_feedforward=16, batch_first=batch_first)

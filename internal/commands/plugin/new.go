@@ -34,7 +34,7 @@ var New = &command.Command{
 		{Param: sdk.Param{Name: "python", Default: false, Help: "write it in Python, and not in Go"}},
 		command.JSON,
 	},
-	Run:     scaffold,
+	Run: scaffold,
 }
 
 //go:embed templates

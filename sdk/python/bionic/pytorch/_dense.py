@@ -11,6 +11,7 @@ from ._operation import Operation, Rule
 def dense(op: Operation, labels: Labels, weight: torch.Tensor) -> Labels:
     """A layer with a neuron for each row of the weights. By neuron, each place in a feature map has its own."""
     network, weights = op.network, op.weights(weight)
+    network.read(labels, -1)
     rows, which = distinct(compact(labels, keep=-1))
     places = len(rows) if network.request.by_neuron else 1
     network.reserve(places * weights.size)

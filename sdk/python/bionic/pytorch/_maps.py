@@ -10,15 +10,10 @@ from ._network import Labels, compact
 from ._operation import Operation, Rule
 
 
-class ChannelsFirst(Exception):
-    """An input that was taken for examples × steps × features holds maps."""
-
-
 def _maps(op: Operation, axes: int) -> Labels:
     """The labels of the input as examples × maps × places."""
     labels = op.labels(op.first)
-    if axes == 1 and labels.ndim == 3 and compact(labels).shape[-1] > 1 and op.network.undecided:
-        raise ChannelsFirst
+    op.network.read(labels, -axes - 1, maps=True)
     return labels.reshape(-1, *labels.shape[-axes - 1 :])
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .._graph import Graph
 from .._request import Request
+from ._inputs import Unsettled
 
 Labels = NDArray[Any]
 Weights = NDArray[Any]
@@ -56,8 +57,7 @@ class Network:
         self.module = ""
         """The path of the module that is running."""
         self.in_leaf = False
-        self.undecided = False
-        """Whether an input of three axes was taken for sequences, which the first layer may yet disprove."""
+        self.unsettled: list[Unsettled] = []
         self._names: set[str] = set()
         self._nodes = self._edges = 0
 
@@ -68,8 +68,12 @@ class Network:
             nodes = np.arange(self._nodes + 1, self._nodes + size + 1, dtype=np.int32)
             self.layers[key] = Layer(self._name(kind), nodes)
             self._nodes += size
-            self.undecided &= kind == "input"
         return self.layers[key]
+
+    def read(self, labels: Labels, axis: int | None = None, maps: bool = False) -> None:
+        """Note that a layer takes in these labels, with its features or its maps along an axis."""
+        for unsettled in self.unsettled:
+            unsettled.settle(labels, axis, maps)
 
     def reserve(self, edges: float) -> None:
         self.request.reserve(f"a graph of {self._edges + edges:.3g} edges or more", _EDGE_BYTES * (self._edges + edges))
@@ -89,6 +93,7 @@ class Network:
 
         An edge that stands for one weight has that weight, and one that stands for several their Euclidean norm.
         """
+        self.read(rows, -1)
         columns = np.broadcast_to(np.arange(rows.shape[-1]), rows.shape)
         pairs = np.unique(rows[rows != 0].astype(np.int64) << 32 | columns[rows != 0])
         origin = pairs.tobytes(), int(targets[0]), weights.shape
@@ -104,6 +109,7 @@ class Network:
 
     def merge(self, kind: str, groups: Labels, identity: Hashable = None) -> Labels:
         """Add a node for each different set of labels along the last axis, linked from its members with weight 1."""
+        self.read(groups)
         self.reserve(groups.size)
         if not groups.any():
             return np.zeros(groups.shape[:-1], np.int32)

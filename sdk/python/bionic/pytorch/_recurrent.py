@@ -20,6 +20,7 @@ def _units(op: Operation, inputs: Labels, states: list[Labels], w_ih: torch.Tens
     _project(op, layer, inputs, w_ih)
     _project(op, layer, states[0], w_hh)
     for memory in (compact(state, keep=-1) for state in states[1:]):
+        op.network.read(memory, -1)
         op.network.link(layer, memory.tobytes(), np.where(memory == layer.nodes, 0, memory), layer.nodes, 1.0)
     return layer
 

@@ -13,6 +13,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from .._request import Invalid, Request
 from . import _dense, _elements, _maps, _recurrent
 from ._copies import private_copy
+from ._inputs import Axes, Settled, Unsettled
 from ._network import Network, compact
 from ._operation import Operation, Shadow, tensors, unknown
 
@@ -22,24 +23,28 @@ _LAYERS = {"linear", "embedding", *_maps.CONVOLUTIONS, *_recurrent.RULES}
 
 
 def trace(module: nn.Module, inputs: Sequence[Any], request: Request) -> Network:
-    # In inference mode, operations such as lstm and linear reach the tracer whole.
-    with torch.inference_mode():
+    axes: dict[int, Axes] = {}
+    while True:
         try:
-            return _trace(private_copy(module), inputs, request, sequences=True)
-        except _maps.ChannelsFirst:
-            return _trace(private_copy(module), inputs, request, sequences=False)
+            # In inference mode, operations such as lstm and linear reach the tracer whole.
+            with torch.inference_mode():
+                return _trace(private_copy(module), inputs, request, axes)
+        except Settled as settled:
+            axes[settled.number] = settled.axes
 
 
-def _trace(module: nn.Module, inputs: Sequence[Any], request: Request, sequences: bool) -> Network:
+def _trace(module: nn.Module, inputs: Sequence[Any], request: Request, axes: dict[int, Axes]) -> Network:
     tracer = _Tracer(module, request)
     inputs = [value.clone() if isinstance(value, torch.Tensor) else value for value in inputs]
     for number, tensor in enumerate(tensors(inputs)):
         if tensor.is_floating_point() or tensor.dtype == torch.uint8:  # the rest are tokens, lengths and masks
-            tracer.add_input(number, tensor, sequences)
+            tracer.add_input(number, tensor, axes.get(number))
     with _Escapes(tracer), tracer:
         returned = module(*inputs)
     if outputs := [np.unique(compact(tracer.shadow.read(tensor))) for tensor in tensors(returned)]:
         tracer.network.keep_sources_of(np.concatenate(outputs))
+    for layer in tracer.network.layers.values():
+        tracer.network.read(layer.nodes)  # an input that only passes through
     if not any(layer.links for layer in tracer.network.layers.values()):
         raise Invalid(
             "the module links nothing: no linear, convolution, pooling, recurrent or embedding layer leads to its output"
@@ -60,15 +65,12 @@ class _Tracer(TorchDispatchMode):
             part.register_forward_pre_hook(partial(self._enter, path))
             part.register_forward_hook(self._leave)
 
-    def add_input(self, number: int, tensor: torch.Tensor, sequences: bool) -> None:
-        if tensor.ndim < 3 or tensor.ndim == 3 and sequences:
-            shape = list(tensor.shape[-1:])
-            self.network.undecided |= tensor.ndim == 3
-        elif self.network.request.by_neuron:
-            shape = list(tensor.shape[1:])
-        else:
-            shape = [tensor.shape[1]] + [1] * (tensor.ndim - 2)
-        self.shadow.write(tensor, self.network.layer("input", int(np.prod(shape)), number).nodes.reshape(shape))
+    def add_input(self, number: int, tensor: torch.Tensor, axes: Axes | None) -> None:
+        shape = [size if axes is None or axis in axes else 1 for axis, size in enumerate(tensor.shape)]
+        nodes = self.network.layer("input", int(np.prod(shape)), number).nodes
+        self.shadow.write(tensor, nodes.reshape(shape))
+        if axes is None and nodes.size:
+            self.network.unsettled.append(Unsettled(number, tuple(shape), nodes[0], self.network.request.by_neuron))
 
     def _enter(self, path: str, part: nn.Module, _: Any) -> None:
         self._callers.append((self.network.module, self.network.in_leaf))
