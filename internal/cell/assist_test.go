@@ -103,7 +103,7 @@ func TestInspect(t *testing.T) {
 	for marked, want := range map[string]string{
 		"noi‸sy":                       "Counts its calls.",
 		"ring‸":                        "3 nodes, 2 edges",
-		"x = ring.threshold(0.5, ‸":    "threshold(weight=None, density=None)",
+		"x = ring.threshold(0.5, ‸":    "threshold(weight=None, density=None, keep=None)",
 		"plot(ring)‸":                  "A figure of",
 		`model("ki‸ii")`:               "channels =",
 		"%small‸world bp":              "%smallworld TARGET",
