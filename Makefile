@@ -54,7 +54,8 @@ generate: $(ENV)/ready
 	go generate ./...
 	GOBIN="$(ENV)/bin" go install google.golang.org/protobuf/cmd/protoc-gen-go
 	GOBIN="$(ENV)/bin" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
-	$(IN_ENV) protoc --go_out=paths=source_relative:. --go-grpc_out=paths=source_relative:. sdk/wire/model.proto
+	$(IN_ENV) protoc --go_out=paths=source_relative:. --go-grpc_out=paths=source_relative:. \
+		--descriptor_set_out=sdk/python/bionic/model.binpb sdk/wire/model.proto
 	go run ./internal/manual > docs/commands.md
 
 dist: $(ENV)/ready
