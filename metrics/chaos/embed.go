@@ -11,9 +11,9 @@ const (
 	fallbackDim = 4
 	// coarseDelay is the longest delay of a series that counts as coarsely sampled.
 	coarseDelay = 12
-	// The dimension is chosen on this many samples or periods, whichever is more,
-	// since each one tried needs an index of its own.
-	dimSamples, dimPeriods = 200_000, 1000
+	// dimPeriods is how much of a long series chooses the dimension, since each
+	// one tried needs an index of its own.
+	dimPeriods = 1000
 )
 
 // Rule is a way to choose an embedding.
@@ -90,7 +90,7 @@ func given(setting, otherwise int) int {
 
 // dim applies a rule to the series, or to the middle of a long one.
 func (s Series) dim(ctx context.Context, rule Rule, e Embedding) (int, error) {
-	if most := max(dimSamples, dimPeriods*min(max(e.Theiler, 4*e.Delay), len(s.x))); len(s.x) > most {
+	if most := max(longSeries, dimPeriods*min(max(e.Theiler, 4*e.Delay), len(s.x))); len(s.x) > most {
 		s.x = s.x[(len(s.x)-most)/2:][:most]
 	}
 	switch rule {

@@ -78,3 +78,17 @@ func TestALongSeriesGetsItsDimensionFromAnExcerpt(t *testing.T) {
 		t.Fatalf("got %+v, %v; want dimension 2", a, err)
 	}
 }
+
+func TestMeanPeriodOfALongSineOfPrimeLength(t *testing.T) {
+	x := make([]float64, 200_003)
+	for i := range x {
+		x[i] = math.Sin(2 * math.Pi * float64(i) / 37)
+	}
+	s, err := chaos.NewSeries(x)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.MeanPeriod(); !(math.Abs(got-37) < 0.01) {
+		t.Errorf("the mean period is %v, want 37", got)
+	}
+}

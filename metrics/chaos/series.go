@@ -7,10 +7,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"bionic/internal/numerics"
 	"bionic/metrics"
 	"bionic/metrics/chaos/neighbours"
 	"bionic/metrics/signal"
 )
+
+// longSeries is the length, in samples, past which work is spared where that changes little.
+const longSeries = 200_000
 
 // Series is a finite series scaled to mean 0 and SD 1, so that no measure of it
 // depends on its unit or offset. Make one with [NewSeries].
@@ -33,7 +37,12 @@ func NewSeries(x []float64) (Series, error) {
 // where p is the power at each frequency f > 0 (Rosenstein, Collins and De Luca
 // 1993, Physica D 65, 117). Unlike the spectrum's peak, it survives a trend.
 func (s Series) MeanPeriod() float64 {
-	spectrum := signal.Periodogram(s.x, 1)
+	x := s.x
+	if n := len(x); n > longSeries {
+		// A few zeros barely move the mean frequency, and spare an awkward length most of its memory.
+		x = append(x[:n:n], make([]float64, numerics.FastLength(n)-n)...)
+	}
+	spectrum := signal.Periodogram(x, 1)
 	return floats.Sum(spectrum.Power[1:]) / floats.Dot(spectrum.Frequencies, spectrum.Power)
 }
 
