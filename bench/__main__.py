@@ -38,8 +38,8 @@ def arguments() -> argparse.Namespace:
 
 def publish(section: str, table: str) -> None:
     """Replace what stands between the section's two marks."""
-    marks = re.compile(rf"(?<=<!-- {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    text, found = marks.subn(lambda _: table + "\n", PAGE.read_text(encoding="utf-8"))
+    marks = re.compile(rf"(<!-- {section} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    text, found = marks.subn(lambda mark: f"{mark[1]}{table}\n", PAGE.read_text(encoding="utf-8"))
     if found != 1:
         raise Failure(f"{PAGE} needs one <!-- {section} --> line, and an <!-- end --> after it")
     PAGE.write_text(text, encoding="utf-8")
