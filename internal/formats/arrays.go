@@ -102,8 +102,7 @@ func isSquare(a *array.Array) bool {
 }
 
 func isTimeArray(a *array.Array) bool {
-	_, isTime := timeUnit(field(a))
-	return isTime && a.Open != nil && len(a.Squeezed().Shape) == 1
+	return namesTime(field(a)) && a.Open != nil && len(a.Squeezed().Shape) == 1
 }
 
 // field returns an array's name without the struct that holds it.
@@ -225,19 +224,19 @@ func (r *reader) findLabels(arrays []*array.Array, n int) []string {
 	return nil
 }
 
+var rateNames = []string{"fs", "sfreq", "srate", "sr", "rate", "fsample", "samplerate", "samplingrate", "samplingfrequency", "samplingfreq"}
+
 // findRate looks for a rate beside the signals: a number named as one, or an array of times.
 func (r *reader) findRate(ctx context.Context, arrays []*array.Array, t *metrics.Traces) error {
 	for _, a := range arrays {
-		switch strings.Join(table.Words(field(a)), "") {
-		case "fs", "sfreq", "srate", "sr", "rate", "fsample", "samplerate", "samplingrate", "samplingfrequency", "samplingfreq":
-			if a.Len() != 1 {
-				continue
-			}
-			if rate, err := a.Floats(ctx); err == nil && rate[0] > 0 && !isGap(rate[0]) {
-				t.Clock, t.Rate = metrics.Seconds, rate[0]
-				r.note("The rate is from %s.", a.Name)
-				return nil
-			}
+		name := strings.Join(table.Words(field(a)), "")
+		if a.Len() != 1 || !slices.Contains(rateNames, name) {
+			continue
+		}
+		if value, err := a.Floats(ctx); err == nil && value[0] > 0 && !isGap(value[0]) {
+			t.Clock, t.Rate = metrics.Seconds, value[0]
+			r.note("The rate is from %s.", a.Name)
+			return nil
 		}
 	}
 	for _, a := range arrays {

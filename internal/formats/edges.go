@@ -20,6 +20,7 @@ import (
 type edgeColumns struct{ from, to, weight int }
 
 func (r *reader) tableEdges(ctx context.Context, t *table.Table) (*File, error) {
+	notes := r.notes
 	c, err := r.findEdgeColumns(t)
 	if err != nil {
 		return nil, err
@@ -27,6 +28,14 @@ func (r *reader) tableEdges(ctx context.Context, t *table.Table) (*File, error) 
 	g, err := r.scanEdges(ctx, t, c)
 	if err != nil {
 		return nil, err
+	}
+	if beginsWithHeader(t, c, g) {
+		r.notes = notes
+		r.note("The first row was taken for a header, since its names are in no other.")
+		if err := t.TakeHeader(ctx); err != nil {
+			return nil, err
+		}
+		return r.tableEdges(ctx, t)
 	}
 	directed, declared := declaredDirection(t)
 	if g.Directed = directed; !declared {
@@ -41,16 +50,15 @@ func (r *reader) keepOrientation(g *metrics.Graph) {
 }
 
 func (r *reader) findEdgeColumns(t *table.Table) (c edgeColumns, err error) {
-	from, to, named := table.Ends(t.Header)
-	if !named {
-		from = indexColumns(t)
-		to = from + 1
+	if err := checkSpacedNames(t); err != nil {
+		return c, err
 	}
+	from, to := endColumns(t)
 	if to >= t.Width {
 		return c, errors.New("an edge list needs two columns, one for each end of an edge")
 	}
 	c = edgeColumns{from, to, -1}
-	if t.Header != nil {
+	if t.Header != nil || to != 1 {
 		r.note("Edges go from column %s to column %s.", columnName(t, from), columnName(t, to))
 	}
 	if r.Variable != "" && t.Header != nil {
@@ -72,7 +80,8 @@ func (r *reader) findEdgeColumns(t *table.Table) (c edgeColumns, err error) {
 func weightColumn(t *table.Table, c edgeColumns) int {
 	best, bestRank := -1, 0
 	for column := indexColumns(t); column < t.Width; column++ {
-		if column == c.from || column == c.to || !t.Numeric(column) && !strings.HasPrefix(t.Sample[0][column], "{") {
+		if column == c.from || column == c.to || !t.Numeric(column) && !strings.HasPrefix(t.Sample[0][column], "{") ||
+			column < c.from && table.IsCounting(t.Column(column)) && t.Rows >= leastEvidence {
 			continue
 		}
 		rank := 1
@@ -154,6 +163,10 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 	if t.Header == nil {
 		r.note("There is no header; the first edge joins %s and %s.", table.Quote(t.Sample[0][c.from]), table.Quote(t.Sample[0][c.to]))
 	}
+	if isBipartite(t) {
+		r.note("The graph is bipartite, and the second column's nodes were numbered after the first's.")
+		separateSides(edges, nodes)
+	}
 	g := &metrics.Graph{Edges: edges}
 	if err := nodes.finish(ctx, g); err != nil {
 		return nil, err
@@ -162,20 +175,6 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 		r.notes = append(r.notes, graphfile.FillWeights(g)...)
 	}
 	return g, nil
-}
-
-// beginsWithCounts reports whether the first row is "n m", above m edges among
-// nodes numbered up to n. Since m is over n, it cannot be a node.
-func beginsWithCounts(codes []metrics.Edge) bool {
-	n, m := codes[0].From, codes[0].To
-	if int(m) != len(codes)-1 || m <= n || n < 3 {
-		return false
-	}
-	var top int32
-	for _, e := range codes[1:] {
-		top = max(top, e.From, e.To)
-	}
-	return top == n || top == n-1
 }
 
 func isPadded(name string) bool { return len(name) > 1 && name[0] == '0' && name[1]-'0' < 10 }
@@ -188,6 +187,9 @@ func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []b
 	}
 	if len(cells[c.from]) == 0 || len(cells[c.to]) == 0 {
 		return e, fmt.Errorf("an edge needs a node in column %s and in column %s; mend or remove the line", columnName(t, c.from), columnName(t, c.to))
+	}
+	if slices.EqualFunc(cells, t.Header, func(cell []byte, name string) bool { return string(cell) == name }) {
+		return e, errors.New("the header is repeated; remove the line")
 	}
 	if e.From, err = code(cells[c.from]); err != nil {
 		return e, err

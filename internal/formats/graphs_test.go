@@ -101,6 +101,9 @@ func TestOrdinaryMatrices(t *testing.T) {
 		"counted rows":     "0,0,2,0,0\n1,2,0,3,0\n2,0,3,0,4\n3,0,0,4,0\n",
 		"upper triangle":   "0 2 0 0\n0 0 3 0\n0 0 0 4\n0 0 0 0\n",
 		"blank triangle":   "0,2,0,0\n,0,3,0\n,,0,4\n,,,0\n",
+		"ragged triangle":  "0 2 0 0\n0 3 0\n0 4\n0\n",
+		"no diagonal":      ",2,0,0\n,,3,0\n,,,4\n,,,\n",
+		"totals":           ",0,1,2,3,All\n0,0,2,0,0,2\n1,2,0,3,0,5\n2,0,3,0,4,7\n3,0,0,4,0,4\nAll,2,5,7,4,18\n",
 		"NaN diagonal":     "nan,2,0,0\n2,nan,3,0\n0,3,nan,4\n0,0,4,nan\n",
 		"pandas":           ",0,1,2,3\n0,0,2,0,0\n1,2,0,3,0\n2,0,3,0,4\n3,0,0,4,0\n",
 		"pandas no index":  "0,1,2,3\n0,2,0,0\n2,0,3,0\n0,3,0,4\n0,0,4,0\n",
@@ -108,8 +111,9 @@ func TestOrdinaryMatrices(t *testing.T) {
 		"dense market":     "%%MatrixMarket matrix array real symmetric\n4 4\n0\n2\n0\n0\n0\n3\n0\n0\n4\n0\n",
 	})
 	wantSame(t, Options{}, "4: 1-0:2 2-1:3 3-2:4", map[string]string{
-		"ragged": "0\n2 0\n0 3 0\n0 0 4 0\n",
-		"blank":  "0,,,\n2,0,,\n0,3,0,\n0,0,4,0\n",
+		"ragged":      "0\n2 0\n0 3 0\n0 0 4 0\n",
+		"no diagonal": ",,,\n2,,,\n0,3,,\n0,0,4,\n",
+		"blank":       "0,,,\n2,0,,\n0,3,0,\n0,0,4,0\n",
 	})
 	wantSame(t, Options{}, "3: a>b b>c c>a", map[string]string{
 		"labels":             ",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n",

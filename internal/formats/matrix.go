@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"bionic/internal/formats/graphfile"
 	"bionic/internal/formats/table"
+	"bionic/internal/numerics"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 )
@@ -40,16 +42,59 @@ func scanNumbers(ctx context.Context, t *table.Table, labels int, blank float64,
 	})
 }
 
-func (r *reader) tableMatrix(ctx context.Context, t *table.Table, labels int) (*File, error) {
+// scanEntries returns the entries of a table that are not zero, in order, and its rows' labels.
+func scanEntries(ctx context.Context, t *table.Table, labels int) (entries []metrics.Edge, rowLabels []string, err error) {
 	n := t.Width - labels
 	// Most entries of a connectome are zero, so their number is bounded by the text and not by n².
 	if err := refuse.IfTooLarge(fmt.Sprintf("a %d x %d matrix", t.Rows, n), min(32*float64(t.Rows)*float64(n), 16*float64(t.Bytes()))); err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	// A dense matrix is read into one block and closed up, which spares a copy of it.
+	room := 0
+	if isDense(t) {
+		room, entries = n, numerics.Allocate[metrics.Edge](t.Rows*n)
 	}
 	rowLabels, rows := make([]string, t.Rows), make([][]metrics.Edge, t.Rows)
-	err := scanNumbers(ctx, t, labels, 0, func(row int, label string, values []float64) {
-		rowLabels[row], rows[row] = label, graphfile.RowEntries(row, values)
+	err = scanNumbers(ctx, t, labels, 0, func(row int, label string, values []float64) {
+		rowLabels[row], rows[row] = label, graphfile.AppendRow(entries[row*room:][:0:room], row, values)
 	})
+	if room == 0 {
+		return slices.Concat(rows...), rowLabels, err
+	}
+	entries = entries[:0]
+	for _, row := range rows {
+		entries = append(entries, row...)
+	}
+	return entries, rowLabels, err
+}
+
+// isDense reports whether a table is full, and most of its last sampled row is not zero.
+func isDense(t *table.Table) bool {
+	entries := 0
+	for _, cell := range t.Sample[len(t.Sample)-1] {
+		if value, _ := t.Number([]byte(cell)); math.Abs(value) > 0 {
+			entries++
+		}
+	}
+	return 3*entries > 2*t.Width && 2*float64(t.Rows)*float64(t.Width) <= float64(t.Bytes())
+}
+
+func (r *reader) tableTriangle(ctx context.Context, t *table.Table, shape triangle) (*File, error) {
+	entries, _, err := scanEntries(ctx, t, 0)
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range entries {
+		if entries[i].From, entries[i].To = e.From+shape.down, e.To+shape.slant*e.From; int(entries[i].To) >= shape.n {
+			return nil, fmt.Errorf("line %d: the row is too long for one triangle of a matrix of %d nodes", t.Line(ctx, int(e.From)), shape.n)
+		}
+	}
+	return r.matrix(shape.n, entries, nil)
+}
+
+func (r *reader) tableMatrix(ctx context.Context, t *table.Table, labels int) (*File, error) {
+	n := t.Width - labels
+	entries, rowLabels, err := scanEntries(ctx, t, labels)
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +108,14 @@ func (r *reader) tableMatrix(ctx context.Context, t *table.Table, labels int) (*
 	if t.Rows != n {
 		return nil, notSquare(t.Rows, n, rowLabels, columnLabels)
 	}
-	entries := slices.Concat(rows...)
 	names, err := r.matchLabels(entries, rowLabels, columnLabels)
 	if err != nil {
 		return nil, err
+	}
+	if n > 2 && names != nil && slices.Contains([]string{"all", "total", "grand total", "sum"}, strings.ToLower(names[n-1])) {
+		r.note("The last row and column, %s, were taken for totals and left out.", table.Quote(names[n-1]))
+		n, names = n-1, names[:n-1]
+		entries = slices.DeleteFunc(entries, func(e metrics.Edge) bool { return int(max(e.From, e.To)) == n })
 	}
 	return r.matrix(n, entries, names)
 }

@@ -11,6 +11,12 @@ import (
 // readTable reads delimited text, or a sheet, as whatever it stands for.
 func (r *reader) readTable(ctx context.Context, t *table.Table) (*File, error) {
 	r.notes = append(r.notes, t.Notes...)
+	if shape, found, err := r.findTriangle(t); err != nil {
+		return nil, err
+	} else if found {
+		r.setForm(adjacency)
+		return r.tableTriangle(ctx, t, shape)
+	}
 	labels := labelColumns(t)
 	form, err := r.formOfTable(t, labels)
 	if err != nil {
@@ -43,7 +49,7 @@ func (r *reader) formOfTable(t *table.Table, labels int) (form, error) {
 	if r.As != "" && r.As != "graph" {
 		return r.formOf(g)
 	}
-	first := indexColumns(t)
+	first, second := endColumns(t)
 	_, _, namedEnds := table.NamedEnds(t.Header)
 	named := func(c int) bool { return c < t.Width && !t.Numeric(c) && !holdsTimes(t, c) }
 	_, declared := declaredDirection(t)
@@ -52,9 +58,10 @@ func (r *reader) formOfTable(t *table.Table, labels int) (form, error) {
 		return adjacency, nil
 	case r.As == "" && r.Channels != "rows" && timeColumn(t.Header) >= 0 && !namedEnds && !named(0) && (r.Want != Graph || !g.ids):
 		return channelColumns, nil
-	case namedEnds && (g.ids || named(first) || named(first+1) || r.Want == Graph),
+	case namedEnds && (g.ids || named(first) || named(second) || r.Want == Graph),
+		r.Want == Graph && first > 0 && t.Width <= first+3 && t.Rows > 2*t.Width && second < t.Width && alike(t, first, second),
 		declared && g.ids && g.columns <= 4,
-		named(first) && named(first+1) && (r.Want == Graph || t.Width <= first+4),
+		named(first) && named(second) && (r.Want == Graph || t.Width <= second+2 || r.Want == Any && t.Width == second+3),
 		r.Want != Traces && named(first) && t.Width == first+2 && holdsIDs(t, first+1),
 		r.Want == Graph && t.Width <= first+3 && (named(first+1) || named(first) && t.Rows > 2):
 		return edgeList, nil
@@ -67,11 +74,7 @@ func (r *reader) formOfTable(t *table.Table, labels int) (form, error) {
 
 // labelColumns returns 1 if the first column names the rows, and otherwise 0.
 func labelColumns(t *table.Table) int {
-	first := make([]string, len(t.Sample))
-	for i, row := range t.Sample {
-		first[i] = row[0]
-	}
-	counted := t.Rows > 3 && t.Rows == t.Width-1 && table.IsCounting(first)
+	counted := t.Rows > 3 && t.Rows == t.Width-1 && table.IsCounting(t.Column(0))
 	if t.Width > 1 && (indexColumns(t) == 1 || !t.Numeric(0) || counted || sharesLabels(t)) {
 		return 1
 	}
@@ -141,7 +144,7 @@ func declaredDirection(t *table.Table) (directed, declared bool) {
 			continue
 		}
 		switch word {
-		case "sym", "undirected":
+		case "sym", "bip", "undirected":
 			return false, true
 		case "asym", "directed":
 			return true, true

@@ -63,9 +63,13 @@ func (r *reader) tableColumns(ctx context.Context, t *table.Table) (*File, error
 	if words != nil {
 		r.note("Columns of text were left out: %s.", some(words))
 	}
-	values, err := scanColumns(ctx, t, columns, slices.Index(names, clockColumn))
+	clock := slices.Index(names, clockColumn)
+	values, err := scanColumns(ctx, t, columns, clock)
 	if err != nil {
 		return nil, err
+	}
+	if clock >= 0 {
+		passMidnight(values[clock])
 	}
 	return r.traces(ctx, series{names, values, atLine(ctx, t)})
 }
@@ -141,10 +145,6 @@ func (r *reader) traces(ctx context.Context, s series) (*File, error) {
 	}
 	t.Channels, t.Names = s.values, s.names
 	return &File{Traces: t}, nil
-}
-
-func (s *series) remove(i int) {
-	s.names, s.values = slices.Delete(s.names, i, i+1), slices.Delete(s.values, i, i+1)
 }
 
 // dropGaps leaves out a series with gaps if it has no value at all or if

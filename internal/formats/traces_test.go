@@ -24,12 +24,24 @@ func TestOrdinaryTraces(t *testing.T) {
 	}
 	timed := stamped("%g,", 0.004)
 	wantSame(t, Options{}, "250 Hz Fz[1.5 0.25 -3 2] Cz[-2 4 1200.5 0]", map[string]string{
-		"clean":           "time,Fz,Cz\n" + timed,
-		"letter case":     "TIME (s), Fz , Cz\n" + timed,
-		"title and units": "Subject 12\nRate,250\n\nTime,Fz,Cz\ns,uV,uV\n" + timed,
-		"savetxt":         "# t,Fz,Cz\n" + timed,
-		"German Excel":    "sep=;\nZeit;Fz;Cz\n" + strings.NewReplacer(",", ";", "1200.5", "1.200,5", ".", ",", "-", "−").Replace(timed),
-		"milliseconds":    "time_ms,Fz,Cz\n" + stamped("%g,", 4),
+		"clean":                   "time,Fz,Cz\n" + timed,
+		"letter case":             "TIME (s), Fz , Cz\n" + timed,
+		"title and units":         "Subject 12\nRate,250\n\nTime,Fz,Cz\ns,uV,uV\n" + timed,
+		"savetxt":                 "# t,Fz,Cz\n" + timed,
+		"German Excel":            "sep=;\nZeit;Fz;Cz\n" + strings.NewReplacer(",", ";", "1200.5", "1.200,5", ".", ",", "-", "−").Replace(timed),
+		"milliseconds":            "time_ms,Fz,Cz\n" + stamped("%g,", 4),
+		"a unit below":            "time,Fz,Cz\nms,g,mmHg\n" + stamped("%g,", 4),
+		"a unit alone":            "ms,Fz,Cz\n" + stamped("%g,", 4),
+		"a unit after a space":    "Time (ms) Fz Cz\n" + strings.ReplaceAll(stamped("%g,", 4), ",", " "),
+		"Latin-1":                 "Time (\xb5s),Fz,Cz\n" + stamped("%g,", 4000),
+		"a longer name":           "lsl_timestamp,Fz,Cz\n" + timed,
+		"any name":                "V1,Fz,Cz\n" + timed,
+		"microseconds since 1970": "timestamp,Fz,Cz\n" + stamped("17000000000%05.0f,", 4000),
+		"day first":               "when,Fz,Cz\n" + stamped("01.03.2024 10:00:0%.3f,", 0.004),
+		"midnight": "when,Fz,Cz\n" + rows(func(i int) string {
+			return []string{"23:59:59.992,", "23:59:59.996,", "00:00:00.000,", "00:00:00.004,"}[i]
+		}),
+		"a count as well": "time,sample,Fz,Cz\n" + rows(func(i int) string { return fmt.Sprintf("%g,%d,", float64(i)/250, i) }),
 		"dates":           "when,Fz,Cz\n" + stamped("2024-01-01T10:00:0%.3f,", 0.004),
 		"pandas index":    ",time,Fz,Cz\n" + rows(func(i int) string { return fmt.Sprintf("%d,%g,", i, float64(i)/250) }),
 		"time as index":   ",Fz,Cz\n" + timed,
@@ -48,6 +60,26 @@ func TestOrdinaryTraces(t *testing.T) {
 	wantSame(t, Options{Channels: "rows"}, "0 Hz Fz[1 5 3] Cz[4 2 6]", map[string]string{"rows": "Fz,1,5,3\nCz,4,2,6\n"})
 	wantSame(t, Options{Record: []string{"cz"}}, "0 Hz Cz[2 4 6]", map[string]string{"a gap elsewhere": "Fz,Cz\n1.5,2\n,4\n5,6\n"})
 	wantSame(t, Options{Rate: 5}, "0 Hz x[1 2 3 4]", map[string]string{"uneven": "time,x\n0,1\n1,2\n2,3\n9,4\n"})
+}
+
+func TestLongTablesShowTheirLayout(t *testing.T) {
+	for header, row := range map[string]string{"101,205": "%d.5,%d.25", ",101,205": "%[3]d,%[1]d,%[2]d", "Fz": "%d,%d", "who,task,Fz,Cz": "s1,rest,%d,%d"} {
+		text := header + "\n"
+		for i := range 300 {
+			text += fmt.Sprintf(row+"%.0[4]s\n", 100+i%7, i%10, i, "")
+		}
+		got := must(readContent(t, text, wantTraces)).Traces
+		if got.Samples() != 300 || !strings.HasSuffix(header, strings.Join(got.Names, ",")) {
+			t.Errorf("%s: got %d samples of %q", header, got.Samples(), got.Names)
+		}
+	}
+}
+
+func TestACountThatSkipsIsAGap(t *testing.T) {
+	const dropped = ",x\n0,1.5\n1,2\n2,0\n5,3\n6,1\n"
+	_, err := readContent(t, dropped, wantTraces)
+	wantRefusal(t, err, "line 5", "--rate")
+	wantSame(t, Options{Rate: 5}, "0 Hz x[1.5 2 0 3 1]", map[string]string{"settled": dropped})
 }
 
 func TestRoundedTimesGiveARoundRate(t *testing.T) {

@@ -10,11 +10,6 @@ import (
 	"bionic/metrics"
 )
 
-// RowEntries returns the entries of one row of a matrix that are not zero.
-func RowEntries(row int, values []float64) []metrics.Edge {
-	return appendRow(make([]metrics.Edge, 0, nonzero(values)), row, values)
-}
-
 // DenseEntries returns the entries of a matrix that are not zero.
 func DenseEntries(rows [][]float64) ([]metrics.Edge, error) {
 	n := 0
@@ -26,7 +21,7 @@ func DenseEntries(rows [][]float64) ([]metrics.Edge, error) {
 	}
 	entries := make([]metrics.Edge, 0, n)
 	for row, values := range rows {
-		entries = appendRow(entries, row, values)
+		entries = AppendRow(entries, row, values)
 	}
 	return entries, nil
 }
@@ -40,7 +35,9 @@ func nonzero(values []float64) (n int) {
 	return n
 }
 
-func appendRow(entries []metrics.Edge, row int, values []float64) []metrics.Edge {
+// AppendRow appends the entries of one row of a matrix that are not zero.
+func AppendRow(entries []metrics.Edge, row int, values []float64) []metrics.Edge {
+	entries = slices.Grow(entries, nonzero(values))
 	for column, value := range values {
 		if value != 0 {
 			entries = append(entries, metrics.Edge{From: int32(row), To: int32(column), Weight: value})

@@ -91,18 +91,20 @@ func endsInDict(text []byte) bool {
 }
 
 // oneColumnWithCommas reports whether lines such as "0,05" are single numbers.
-// Two whole numbers would not begin with a needless zero, nor be "-0".
+// Two whole numbers would not begin with a needless zero, nor be "-0"; nor,
+// under one name, would the second be one digit in each of many rows.
 func oneColumnWithCommas(lines []line) bool {
-	telling, padded := false, false
+	telling, padded, tenths := false, false, len(lines) > 200 && len(bytes.Fields(lines[0].text)) == 1 && !bytes.ContainsRune(lines[0].text, ',')
 	for _, l := range lines[len(lines)/10:] {
 		whole, fraction, _ := bytes.Cut(bytes.TrimSpace(l.text), []byte(","))
 		if _, ok := (Dialect{point: ',', sure: true}).spelled(string(l.text)); !ok || bytes.ContainsRune(l.text, '.') {
 			return false
 		}
 		telling = telling || len(fraction) > 1 && fraction[0] == '0' || string(whole) == "-0"
+		tenths = tenths && len(fraction) <= 1
 		padded = padded || len(whole) > 1 && whole[0] == '0'
 	}
-	return telling && !padded
+	return (telling || tenths) && !padded
 }
 
 var errOpenQuote = errors.New("a quote is not closed on its line; take the line break out of the cell")

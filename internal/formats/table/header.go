@@ -16,6 +16,9 @@ func (t *Table) findData(lines []line) (header, first int) {
 			return i, i + 1
 		}
 	}
+	if i := slices.IndexFunc(firstCells(lines), t.IsNumber); i >= 0 && i < 3 && isRagged(lines[i:]) {
+		return -1, i
+	}
 	if _, _, named := NamedEnds(lines[0].cells); len(lines) == 1 && (named || width > 2 && !slices.ContainsFunc(lines[0].cells, t.IsNumber)) {
 		return 0, 1
 	}
@@ -29,9 +32,10 @@ func (t *Table) findData(lines []line) (header, first int) {
 		return -1, first
 	}
 	header = first - 1
-	if header > 0 && isUnits(lines[header].cells) {
+	if header > 0 && isUnits(lines[header-1].cells, lines[header].cells) {
 		header--
 	}
+	lines[header].cells = joinUnits(lines[header].cells, width)
 	names, data := lines[header].cells, lines[first:]
 	switch {
 	case t.lacksCorner(lines[header], data):
@@ -61,13 +65,38 @@ func (t *Table) lacksCorner(header line, data []line) bool {
 	if n == 0 || usualWidth(data) != n+1 || usualFilled(data) <= n {
 		return false
 	}
-	rowNames := make([]string, len(data))
-	for i, l := range data {
-		rowNames[i] = strings.Join(l.cells[:min(1, len(l.cells))], "")
-	}
-	believed := n > 3 || header.text[0] == '"' || header.text[0] == ' ' || n == 3 && IsCounting(rowNames) || slices.Equal(rowNames, header.cells)
+	rowNames := firstCells(data)
+	// Under two names, "1 2 0.5" begins a chain with weights.
+	counted := IsCounting(rowNames) && (n == 3 || n == 2 && rowNames[0] == "1" && len(data) > 4 && !slices.ContainsFunc(data, func(l line) bool {
+		return len(l.cells) == 3 && (isWhole(l.cells[1]) != isWhole(l.cells[2]) || l.number == data[len(data)/2].number && IsCounting(l.cells[:2]))
+	}))
+	believed := n > 3 || header.text[0] == '"' || header.text[0] == ' ' || counted || slices.Equal(rowNames, header.cells)
 	slices.Sort(rowNames)
 	return believed && len(slices.Compact(rowNames)) == len(data)
+}
+
+func firstCells(lines []line) []string {
+	cells := make([]string, len(lines))
+	for i, l := range lines {
+		cells[i] = strings.Join(l.cells[:min(1, len(l.cells))], "")
+	}
+	return cells
+}
+
+func isWhole(cell string) bool { return strings.Trim(cell, "0123456789") == "" }
+
+// isRagged reports whether lines grow a cell at a time from one, or shrink so.
+func isRagged(lines []line) bool {
+	if len(lines) < 3 || len(lines[0].cells) == 0 {
+		return false
+	}
+	start, step := filled(lines[0].cells), len(lines[1].cells)-len(lines[0].cells)
+	for i, l := range lines {
+		if len(l.cells) != len(lines[0].cells)+i*step {
+			return false
+		}
+	}
+	return step == -1 && start >= len(lines) || step == 1 && start == 1
 }
 
 // firstRow finds the first line that looks like those further down: it has
@@ -93,8 +122,7 @@ func (t *Table) firstRow(lines []line, width int) (first int, numeric bool) {
 	}
 	for ; first < len(lines); first++ {
 		cells := lines[first].cells
-		triangle := first+2 < len(lines) && len(lines[first+1].cells) == 2 && len(lines[first+2].cells) == 3
-		if numbers, words := tally(first); numbers > 0 && words == 0 && (len(cells) >= min(2, width) || triangle) && filled(cells) <= width {
+		if numbers, words := tally(first); numbers > 0 && words == 0 && len(cells) >= min(2, width) && filled(cells) <= width {
 			break
 		}
 	}
@@ -145,30 +173,25 @@ func labelsMatrix(lines []line, d Dialect) bool {
 	return n >= 2 && (n > 2 || len(lines) == 3 && d.vote(names[1]) < 0)
 }
 
-// countsColumns reports whether cells are the 0, 1, 2… that pandas writes for
-// columns without names, and cannot be a row like the others.
+// countsColumns reports whether cells are numbers that name the columns, such as
+// the 0, 1, 2… of pandas, and cannot be a row like the others.
 func (t *Table) countsColumns(cells []string, below []line) bool {
 	indexed := len(cells) > 1 && cells[0] == ""
 	if indexed {
 		cells = cells[1:]
 	}
-	if !IsCounting(cells) || cells[0] != "0" && (cells[0] != "1" || indexed) {
-		return false
+	counted := IsCounting(cells) && (cells[0] == "0" || cells[0] == "1" && !indexed)
+	if indexed {
+		return counted || len(below) > 2*len(cells) && filled(cells) == len(cells) && IsCounting(firstCells(below))
 	}
-	if indexed || len(cells) > 3 && len(below) != len(cells)-1 {
+	if counted && len(cells) > 3 && len(below) != len(cells)-1 {
 		return true
 	}
-	// pandas writes a float with its point, so a bare 0 above them is a name.
-	return len(cells) > 1 && !slices.ContainsFunc(below, func(l line) bool {
+	// pandas writes a float with its point, so bare numbers above them are names.
+	names := slices.Compact(slices.Sorted(slices.Values(cells)))
+	numbered := len(names) == len(cells) && len(below) > 50 && !slices.ContainsFunc(cells, func(cell string) bool { return !isWhole(cell) || cell < "1" })
+	return (counted || numbered) && len(cells) > 1 && !slices.ContainsFunc(below, func(l line) bool {
 		return len(l.cells) == 0 || !strings.ContainsAny(l.cells[0], ".,e")
-	})
-}
-
-// isUnits reports whether a line below the header gives the columns' units.
-func isUnits(cells []string) bool {
-	units := []string{"", "-", "s", "sec", "seconds", "ms", "v", "mv", "uv", "µv", "μv", "pa", "na", "a.u.", "au", "hz"}
-	return !slices.ContainsFunc(cells, func(cell string) bool {
-		return !slices.Contains(units, strings.ToLower(strings.Trim(cell, "'"))) && !strings.ContainsAny(cell[:1], "([")
 	})
 }
 

@@ -13,6 +13,7 @@ func namesEnds(cells []string, below []line) bool {
 	if !ok || len(cells) > len(below[len(below)-1].cells)+1 || len(cells) < len(below[0].cells)-1 {
 		return false
 	}
+	below = slices.DeleteFunc(slices.Clone(below), func(l line) bool { return slices.Equal(l.cells, cells) })
 	return !recurs([]string{cells[from], cells[to]}, below) && !sharesStem(cells[from], cells[to], below)
 }
 

@@ -45,7 +45,7 @@ func (Dialect) vote(cell string) int {
 
 // IsMissing reports whether a cell stands for no value.
 func IsMissing(cell string) bool {
-	return slices.Contains([]string{"", "na", "nan", "-nan", "n/a", "null", "none", "-", ".", "?"}, strings.ToLower(cell)) ||
+	return slices.Contains([]string{"", "na", "nan", "-nan", "n/a", "null", "none", "-", "–", "—", ".", "?"}, strings.ToLower(cell)) ||
 		isSpreadsheetError([]byte(cell))
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 )
 
@@ -32,6 +33,8 @@ type Table struct {
 	// Sample holds the first rows of data, each of Width cells.
 	Sample      [][]string
 	Rows, Width int
+	// Ragged says that each row has one cell more than the last, or each one fewer.
+	Ragged bool
 	// Comments are those above the data, without their marks.
 	Comments []string
 	// Notes say what was skipped.
@@ -42,6 +45,8 @@ type Table struct {
 	// keep lists the columns in use if some are empty, and is otherwise nil.
 	keep   []int
 	blocks []block
+	// second is the second row of data, if there is one.
+	second line
 }
 
 // Open works out the layout of UTF-8 text and counts its rows.
@@ -75,21 +80,21 @@ func open(ctx context.Context, src *io.SectionReader, dialect func([]line) Diale
 		return t, err
 	}
 	t.Dialect = dialect(lines)
-	t.splitSample(lines)
+	for i, l := range lines {
+		lines[i].cells = t.cells(l.text)
+	}
 	header, first := find(t, lines)
 	return t, t.settle(ctx, lines, header, first)
 }
 
-func (t *Table) splitSample(lines []line) {
-	var cells [][]byte
-	for i := range lines {
-		// A quote left open is an error only in a row of data, where Scan meets it.
-		cells, _ = t.split(cells[:0], lines[i].text)
-		lines[i].cells = make([]string, len(cells))
-		for j, cell := range cells {
-			lines[i].cells[j] = string(cell)
-		}
+// cells splits a line of the sample. A quote left open is an error only in a row of data, where Scan meets it.
+func (d Dialect) cells(text []byte) []string {
+	parts, _ := d.split(nil, text)
+	cells := make([]string, len(parts))
+	for i, part := range parts {
+		cells[i] = string(part)
 	}
+	return cells
 }
 
 // settle fills in the table, given which lines are its header (or -1) and its first row.
@@ -102,9 +107,12 @@ func (t *Table) settle(ctx context.Context, lines []line, header, first int) err
 	if err := t.index(ctx, data[0]); err != nil {
 		return err
 	}
-	t.Width = usualWidth(data)
+	t.Width, t.second = usualWidth(data), data[min(1, len(data)-1)]
+	if t.Ragged = isRagged(data); t.Ragged {
+		t.Width = max(t.Width, min(t.Rows, int(math.Sqrt(float64(2*t.Bytes())))))
+	}
 	if header >= 0 {
-		t.Header = lines[header].cells
+		t.Header = withTimeUnits(lines[header].cells, lines[header+1:first])
 	} else {
 		t.Header = t.commentHeader()
 	}
@@ -133,9 +141,12 @@ func (t *Table) commentHeader() []string {
 	if len(t.Comments) == 0 {
 		return nil
 	}
-	last := []line{{text: []byte(t.Comments[len(t.Comments)-1])}}
-	t.splitSample(last)
-	names := last[0].cells
+	last := []byte(t.Comments[len(t.Comments)-1])
+	names := t.cells(last)
+	if len(names) == 1 && t.Delimiter != Spaces && bytes.ContainsAny(last, "(_[") { // a sentence has none of these
+		names = Dialect{Delimiter: Spaces}.cells(last)
+	}
+	names = joinUnits(names, t.Width)
 	if len(names) != t.Width || t.Width == 1 {
 		return nil
 	}
@@ -185,6 +196,21 @@ func padded(cells []string, width int) []string {
 	row := make([]string, width)
 	copy(row, cells)
 	return row
+}
+
+// TakeHeader makes a header of the first row of data, which must not be the only one.
+func (t *Table) TakeHeader(ctx context.Context) error {
+	t.Header, t.Sample, t.Rows, t.blocks = t.Sample[0], t.Sample[1:], 0, nil
+	return t.index(ctx, t.second)
+}
+
+// Column returns the sampled cells of one column.
+func (t *Table) Column(c int) []string {
+	cells := make([]string, len(t.Sample))
+	for i, row := range t.Sample {
+		cells[i] = row[c]
+	}
+	return cells
 }
 
 // Numeric reports whether most sampled values of a column are numbers.
