@@ -126,28 +126,29 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 	nodes := newNodeNames(t.Rows)
 	// Among names, NA and None may be nodes too; among numbers they are holes.
 	holes := t.Numeric(c.from) && t.Numeric(c.to)
-	code := func(name []byte) (int32, error) {
-		if holes && name[0]-'0' >= 10 && table.IsMissing(string(name)) {
-			return 0, fmt.Errorf("a node is missing (%s); mend or remove the line", name)
-		}
-		return nodes.name(name, t), nil
-	}
 	// Ids such as 007 are names, which the quick way would take for numbers.
-	numbered := !slices.ContainsFunc(t.Sample, func(row []string) bool { return isPadded(row[c.from]) || isPadded(row[c.to]) })
+	numbered := holes && !slices.ContainsFunc(t.Sample, func(row []string) bool { return isPadded(row[c.from]) || isPadded(row[c.to]) })
 	plain := numbered && c.from == 0 && c.to == 1 && (t.Width == 2 || c.weight == 2)
 	err = t.Scan(ctx, func() func(*table.Row) error {
-		values := make([]float64, t.Width, t.Width+8)
-		return func(row *table.Row) (err error) {
+		values, coder := make([]float64, t.Width, t.Width+8), nodes.coder()
+		name := func(name []byte, code *int32) error {
+			if holes && name[0]-'0' >= 10 && table.IsMissing(string(name)) {
+				return fmt.Errorf("a node is missing (%s); mend or remove the line", name)
+			}
+			coder.name(name, t, code)
+			return nil
+		}
+		return func(row *table.Row) error {
 			if plain && row.Edges(edges, uint64(nodes.small)) {
 				return nil
 			}
 			e := &edges[row.Index]
 			if !numbered || !row.Plain(values) || !isID(values[c.from]) || !isID(values[c.to]) || values[c.from]+values[c.to] >= 1<<53 {
-				*e, err = parseEdge(t, row, c, code)
-				return err
+				return parseEdge(t, row, c, e, name)
 			}
-			e.From, e.To, e.Weight = nodes.number(values[c.from]), nodes.number(values[c.to]), 1
-			if c.weight >= 0 {
+			coder.number(values[c.from], &e.From)
+			coder.number(values[c.to], &e.To)
+			if e.Weight = 1; c.weight >= 0 {
 				e.Weight = values[c.weight]
 			}
 			return nil
@@ -156,7 +157,7 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 	if err != nil {
 		return nil, err
 	}
-	if t.Header == nil && beginsWithCounts(edges) {
+	if nodes.flush(); t.Header == nil && beginsWithCounts(edges) {
 		r.note("The first row gives the numbers of nodes and of edges, and is not an edge.")
 		edges, t.Sample = edges[1:], t.Sample[1:]
 	}
@@ -165,7 +166,7 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 	}
 	if isBipartite(t) {
 		r.note("The graph is bipartite, and the second column's nodes were numbered after the first's.")
-		separateSides(edges, nodes)
+		separateSides(edges, nodes.coder())
 	}
 	g := &metrics.Graph{Edges: edges}
 	if err := nodes.finish(ctx, g); err != nil {
@@ -180,29 +181,29 @@ func (r *reader) scanEdges(ctx context.Context, t *table.Table, c edgeColumns) (
 func isPadded(name string) bool { return len(name) > 1 && name[0] == '0' && name[1]-'0' < 10 }
 
 // parseEdge reads a row in the general way. A missing weight is NaN.
-func parseEdge(t *table.Table, row *table.Row, c edgeColumns, code func(name []byte) (int32, error)) (e metrics.Edge, err error) {
+func parseEdge(t *table.Table, row *table.Row, c edgeColumns, e *metrics.Edge, setCode func(name []byte, code *int32) error) error {
 	cells, err := row.Cells()
 	if err != nil {
-		return e, err
+		return err
 	}
 	if len(cells[c.from]) == 0 || len(cells[c.to]) == 0 {
-		return e, fmt.Errorf("an edge needs a node in column %s and in column %s; mend or remove the line", columnName(t, c.from), columnName(t, c.to))
+		return fmt.Errorf("an edge needs a node in column %s and in column %s; mend or remove the line", columnName(t, c.from), columnName(t, c.to))
 	}
 	if slices.EqualFunc(cells, t.Header, func(cell []byte, name string) bool { return string(cell) == name }) {
-		return e, errors.New("the header is repeated; remove the line")
+		return errors.New("the header is repeated; remove the line")
 	}
-	if e.From, err = code(cells[c.from]); err != nil {
-		return e, err
+	if err := setCode(cells[c.from], &e.From); err != nil {
+		return err
 	}
-	if e.To, err = code(cells[c.to]); err != nil || c.weight < 0 {
+	if err := setCode(cells[c.to], &e.To); err != nil || c.weight < 0 {
 		e.Weight = 1
-		return e, err
+		return err
 	}
 	weight := weightAttribute(cells[c.weight])
 	if e.Weight, err = t.Number(weight); err != nil || math.IsInf(e.Weight, 0) {
-		return e, fmt.Errorf("the weight %s is not a finite number", table.Quote(string(weight)))
+		return fmt.Errorf("the weight %s is not a finite number", table.Quote(string(weight)))
 	}
-	return e, nil
+	return nil
 }
 
 // weightAttribute returns the 2 of networkx's {'weight': 2} or {'weight':
@@ -228,6 +229,7 @@ func (r *reader) arrayEdges(ctx context.Context, columns [][]float64) (*File, er
 		return nil, err
 	}
 	nodes := newNodeNames(len(edges))
+	coder := nodes.coder()
 	for i := range edges {
 		from, to, weight := columns[0][i], columns[1][i], 1.0
 		if len(columns) > 2 {
@@ -236,7 +238,9 @@ func (r *reader) arrayEdges(ctx context.Context, columns [][]float64) (*File, er
 		if !isID(from) || !isID(to) || max(from, to) >= 1<<53 || math.IsInf(weight, 0) {
 			return nil, fmt.Errorf("edge %d joins %v and %v with weight %v; nodes in an array must be whole numbers from 0 to 2^53, and weights finite; save other ids as text", i+1, from, to, weight)
 		}
-		edges[i] = metrics.Edge{From: nodes.number(from), To: nodes.number(to), Weight: weight}
+		coder.number(from, &edges[i].From)
+		coder.number(to, &edges[i].To)
+		edges[i].Weight = weight
 	}
 	g := &metrics.Graph{Edges: edges}
 	if err := nodes.finish(ctx, g); err != nil {

@@ -115,14 +115,14 @@ func isBipartite(t *table.Table) bool {
 }
 
 // separateSides numbers the second column's nodes after the first's.
-func separateSides(codes []metrics.Edge, nodes *nodeNames) {
+func separateSides(codes []metrics.Edge, nodes *coder) {
 	var top int32
 	for _, e := range codes {
 		top = max(top, e.From)
 	}
 	for i, e := range codes {
 		if e.To >= 0 {
-			codes[i].To = nodes.number(float64(top) + float64(e.To))
+			nodes.number(float64(top)+float64(e.To), &codes[i].To)
 		}
 	}
 }

@@ -7,27 +7,19 @@ import (
 	"bionic/internal/numerics"
 )
 
-// interner numbers names, and is safe for concurrent use. A look-up costs one
-// cache miss where a map[string] costs three, which is most of the time taken
-// to read a large list of named edges. For that, names are told apart by 96
-// bits of randomly seeded hash: among 10^8 of them, two agree once in 10^13 runs.
+// interner numbers names, and is safe for concurrent use. Cache misses are most
+// of the time taken to read a large list of named edges. So a look-up costs one
+// where a map[string] costs three, and those of a batch overlap. For that, names
+// are told apart by 96 bits of randomly seeded hash: among 10^8 of them, two
+// agree once in 10^13 runs.
 type interner struct {
-	seeds  [2]maphash.Seed
-	shards [1 << shardBits]shard
-	mu     sync.Mutex
+	seeds [2]maphash.Seed
+	mu    sync.RWMutex
+	// slots is a table with open addressing, at most two thirds full.
+	slots []slot
 	// text holds the names one after another, and ends says where each ends.
 	text []byte
 	ends []int
-}
-
-const shardBits = 4
-
-// shard is a table with open addressing, at most two thirds full.
-type shard struct {
-	sync.Mutex
-	slots []slot
-	used  int
-	_     [24]byte // a cache line each
 }
 
 type slot struct {
@@ -38,47 +30,83 @@ type slot struct {
 }
 
 func newInterner() *interner {
-	return &interner{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
+	return &interner{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, slots: make([]slot, 16)}
 }
 
-// intern returns the number of a name, from 0.
-func (in *interner) intern(name []byte) int32 {
-	hash, check := maphash.Bytes(in.seeds[0], name), uint32(maphash.Bytes(in.seeds[1], name))
-	s := &in.shards[hash>>(64-shardBits)]
-	s.Lock()
-	defer s.Unlock()
-	if 3*s.used >= 2*len(s.slots) {
-		s.grow()
+// batch holds one goroutine's names until they are numbered together.
+type batch struct {
+	in      *interner
+	text    []byte
+	waiting []request
+}
+
+// request is a name in a batch's text, and the place for its code.
+type request struct {
+	slot
+	from, to int
+	code     *int32
+}
+
+const batchSize = 512
+
+// add sets code to minus the name's number, no later than the next flush.
+func (b *batch) add(name []byte, code *int32) {
+	key := slot{hash: maphash.Bytes(b.in.seeds[0], name), check: uint32(maphash.Bytes(b.in.seeds[1], name))}
+	b.waiting = append(b.waiting, request{key, len(b.text), len(b.text) + len(name), code})
+	if b.text = append(b.text, name...); len(b.waiting) == batchSize {
+		b.flush()
 	}
-	at := s.find(hash, check)
-	if at.number == 0 {
+}
+
+func (b *batch) flush() {
+	in, unknown := b.in, b.waiting[:0]
+	in.mu.RLock()
+	// With no branch to wait on, these loads all go to memory at once.
+	for i := range b.waiting {
+		b.waiting[i].number = in.slots[b.waiting[i].hash&uint64(len(in.slots)-1)].number
+	}
+	for _, r := range b.waiting {
+		if *r.code = -in.find(r.slot).number; *r.code == 0 {
+			unknown = append(unknown, r)
+		}
+	}
+	in.mu.RUnlock()
+	if len(unknown) > 0 {
 		in.mu.Lock()
-		in.text = append(in.text, name...)
-		in.ends = append(in.ends, len(in.text))
-		*at = slot{hash, check, int32(len(in.ends))}
+		for _, r := range unknown {
+			*r.code = -in.insert(r.slot, b.text[r.from:r.to])
+		}
 		in.mu.Unlock()
-		s.used++
 	}
-	return at.number - 1
+	b.text, b.waiting = b.text[:0], b.waiting[:0]
 }
 
 // find returns the slot of a name, or the empty one where it belongs.
-func (s *shard) find(hash uint64, check uint32) *slot {
-	for i := hash; ; i++ {
-		if at := &s.slots[i&uint64(len(s.slots)-1)]; at.number == 0 || at.hash == hash && at.check == check {
+func (in *interner) find(key slot) *slot {
+	for i := key.hash; ; i++ {
+		if at := &in.slots[i&uint64(len(in.slots)-1)]; at.number == 0 || at.hash == key.hash && at.check == key.check {
 			return at
 		}
 	}
 }
 
-func (s *shard) grow() {
-	old := s.slots
-	s.slots = numerics.Allocate[slot](max(16, 2*len(old)))
-	for _, at := range old {
-		if at.number != 0 {
-			*s.find(at.hash, at.check) = at
+// insert returns the number of a name, which it adds if it is new.
+func (in *interner) insert(key slot, name []byte) int32 {
+	if old := in.slots; 3*len(in.ends) >= 2*len(old) {
+		in.slots = numerics.Allocate[slot](2 * len(old))
+		for _, at := range old {
+			if at.number != 0 {
+				*in.find(at) = at
+			}
 		}
 	}
+	at := in.find(key)
+	if at.number == 0 {
+		in.text = append(in.text, name...)
+		in.ends = append(in.ends, len(in.text))
+		*at = slot{key.hash, key.check, int32(len(in.ends))}
+	}
+	return at.number
 }
 
 // names returns the names by number, once no more are being added.

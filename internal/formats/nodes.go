@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -26,32 +27,58 @@ type nodeNames struct {
 	// small bounds the numbers that are their own codes, and so the table that renumbers them.
 	small int
 	named *interner
+	mu    sync.Mutex
+	// coders all hold names that have no code until they are flushed.
+	coders []*coder
 }
 
 func newNodeNames(edges int) *nodeNames {
 	return &nodeNames{small: min(2*edges+1024, 1<<31-1), named: newInterner()}
 }
 
-// number returns the code of a node whose name is a whole number below 2^53.
-func (n *nodeNames) number(id float64) int32 {
-	if id < float64(n.small) {
-		return int32(id)
-	}
-	var digits [20]byte
-	return ^n.named.intern(strconv.AppendInt(digits[:0], int64(id), 10))
+// coder gives codes on one goroutine. Negative ones arrive by [nodeNames.flush].
+type coder struct {
+	batch
+	small float64
+	_     [64]byte // keeps two of them off one cache line
 }
 
-// name returns the code of a node. 7, 7.0 and 7e+00 are one node; 007 is another.
-func (n *nodeNames) name(name []byte, t *table.Table) int32 {
+func (n *nodeNames) coder() *coder {
+	c := &coder{batch: batch{in: n.named}, small: float64(n.small)}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.coders = append(n.coders, c)
+	return c
+}
+
+func (n *nodeNames) flush() {
+	for _, c := range n.coders {
+		c.flush()
+	}
+}
+
+// number sets the code of a node whose name is a whole number below 2^53.
+func (c *coder) number(id float64, code *int32) {
+	if id < c.small {
+		*code = int32(id)
+		return
+	}
+	var digits [20]byte
+	c.add(strconv.AppendInt(digits[:0], int64(id), 10), code)
+}
+
+// name sets the code of a node. 7, 7.0 and 7e+00 are one node; 007 is another.
+func (c *coder) name(name []byte, t *table.Table, code *int32) {
 	if name[0]-'0' < 10 && (len(name) == 1 || name[0] != '0' || name[1]-'0' >= 10) && isNumeral(name) {
 		if id, err := t.Number(name); err == nil && id < 1<<53 && isID(id) {
-			return n.number(id)
+			c.number(id, code)
+			return
 		}
 	}
 	if slices.ContainsFunc(name, func(c byte) bool { return c >= 0x80 }) {
 		name = norm.NFC.Bytes(name) // macOS may write é as e and an accent
 	}
-	return ^n.named.intern(name)
+	c.add(name, code)
 }
 
 // isNumeral rules out names, such as the cortical area 3d or 1e2, that only happen to parse.
@@ -68,6 +95,7 @@ func isNumeral(name []byte) bool {
 // and labels. Nodes are sorted by name, whole numbers first, so that the order
 // of the rows makes no difference.
 func (n *nodeNames) finish(ctx context.Context, g *metrics.Graph) error {
+	n.flush()
 	small, err := n.smallInUse(ctx, g.Edges)
 	names := n.named.names()
 	g.Nodes = len(small) + len(names)

@@ -77,10 +77,14 @@ func (r *reader) readOwnEdges(ctx context.Context, src *io.SectionReader) (*File
 		return nil, err
 	}
 	number := nodeNumbers(g)
+	setNumber := func(id []byte, node *int32) (err error) {
+		*node, err = number(id)
+		return err
+	}
 	return &File{Graph: g}, t.Scan(ctx, func() func(*table.Row) error {
 		return func(row *table.Row) (err error) {
 			e := &g.Edges[row.Index]
-			if *e, err = parseEdge(t, row, c, number); err == nil && math.IsNaN(e.Weight) {
+			if err = parseEdge(t, row, c, e, setNumber); err == nil && math.IsNaN(e.Weight) {
 				err = errEdited
 			}
 			return err
