@@ -39,6 +39,13 @@ def networkit_structure(path: str) -> Work:
     return partial(networkit_measures, networkit_graph(path))
 
 
+def igraph_structure(path: str) -> Work:
+    import igraph
+
+    graph = igraph.Graph.Read_Edgelist(path, directed=False)
+    return lambda: {"path_length": graph.average_path_length(), "clustering": graph.transitivity_avglocal_undirected("zero")}
+
+
 def networkit_nulls(path: str) -> Work:
     from networkit.randomization import EdgeSwitching
 
@@ -173,6 +180,7 @@ def gemm(size: str) -> Work:
 # Each job's contenders, under the names that the tables show.
 JOBS: dict[str, dict[str, Callable[[str], Work]]] = {
     "structure": {"NetworKit": networkit_structure},
+    "small structure": {"NetworKit": networkit_structure, "igraph": igraph_structure},
     "nulls": {"NetworKit": networkit_nulls},
     "plv": {"SciPy, float32 BLAS": scipy_plv},
     "rosenstein": {"SciPy, k-d tree": scipy_rosenstein},

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -24,6 +24,7 @@ class Job:
 
 
 STRUCTURE = Job("structure", "smallworld --nulls 0", {"path_length": 1e-8, "clustering": 1e-10})
+SMALL_STRUCTURE = replace(STRUCTURE, name="small structure")
 # Each side draws its own nulls. On the usual input, these bounds are over six standard errors of the difference.
 NULLS = Job("nulls", f"smallworld --nulls {peers.NULLS}", {"path_length": 3e-3, "clustering": 2e-3})
 PLV = Job("plv", "synchrony --band none --trim 0 --surrogates 0 --channels columns", {"mean_plv": 1e-5})
@@ -39,7 +40,7 @@ RACES = [
     ("Exact L and C, small-world graph, {:,} nodes", STRUCTURE, "smallworld", 20_000, 50),
     ("Exact L and C, scale-free graph, {:,} nodes", STRUCTURE, "scalefree", 20_000, 50),
     ("Exact L and C, pruned layered net, {:,} nodes", STRUCTURE, "layered", 1984, 20),
-    ("Exact L and C, connectome-like graph, {:,} nodes", STRUCTURE, "connectome", 1000, 20),
+    ("Exact L and C, connectome-like graph, {:,} nodes", SMALL_STRUCTURE, "connectome", 1000, 20),
     ("Exact L and C, ring lattice, {:,} nodes", STRUCTURE, "lattice", 20_000, 2),
     ("20 degree-preserving nulls with L and C, {:,} nodes", NULLS, "connectome", 1000, 10),
     ("All-pairs PLV, {:,} channels × 10,000 samples", PLV, "oscillators", 1000, 2),
