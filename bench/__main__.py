@@ -31,8 +31,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="seed of the inputs")
     parser.add_argument("--scale", type=float, default=1, help="factor on the sizes of the inputs")
     parser.add_argument("--write", action="store_true", help="put the tables into docs/performance.md")
-    for name in ("peers", "kernels"):
-        parser.add_argument(f"--{name}", type=Path, default=sys.prefix, help=f"conda environment of the {name}, if not this one")
+    parser.add_argument("--peers", type=Path, default=sys.prefix, help="conda environment of the peers, if not this one")
+    parser.add_argument("--kernels", type=Path, default=ROOT / ".env-kernels", help="conda environment of the other kernels")
     return parser.parse_args()
 
 

@@ -9,8 +9,6 @@ dependencies:
   - scipy
   - pandas
   - pytorch-cpu
-  - xeus-python
-  - ipykernel
   # The harness
   - jupyter_client
   - psutil
