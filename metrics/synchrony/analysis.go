@@ -7,6 +7,8 @@ type Analysis struct {
 	Verdict Verdict
 	// Reason is one sentence for the verdict.
 	Reason string
+	// Aligned says that the verdict rests on the channels' common phase, and not on the surrogates.
+	Aligned bool
 
 	// Band is the one used, or zero. Peaked says that it was found around a peak
 	// of the spectrum; with no peak, it lies in the middle of the power.

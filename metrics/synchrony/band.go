@@ -120,7 +120,8 @@ func (s spectrum) peakAt(bin float64, independent int) peak {
 		above = level(1.5 * bin)
 	}
 	part, first := s.around(bin)
-	background, chance := math.Sqrt(below*above), 4/math.Sqrt(float64(len(part)*independent))
+	// The mean of a few bins has a long tail, and a false peak there would leave few cycles to test.
+	background, chance := math.Sqrt(below*above), max(4/math.Sqrt(float64(len(part)*independent)), 14/float64(len(part)))
 	if centre <= max(below, above, (1.2+chance)*background) {
 		return peak{}
 	}

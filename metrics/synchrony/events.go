@@ -36,7 +36,7 @@ func (j *job) discountEvents(ctx context.Context) error {
 	again := newJob(levelled, o)
 	err := again.run(progress.Hide(ctx))
 	if err == nil && again.found.Verdict != Synchronous {
-		a.Verdict = again.found.Verdict
+		a.Verdict, a.Aligned = again.found.Verdict, false
 		a.Reason = fmt.Sprintf("the mean PLV of %.3f comes from steps or spikes that the channels share (%d, the first at sample %d); without them, %s",
 			a.PLV.Mean, len(events), events[0].from+1, again.found.Reason)
 	}

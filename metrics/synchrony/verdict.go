@@ -55,6 +55,7 @@ func (j *job) judge(slow float64) (Verdict, string) {
 	case passes:
 		return Synchronous, numbers
 	case aligned:
+		j.found.Aligned = true
 		return Synchronous, fmt.Sprintf("the mean PLV is %.3f, and the %d channels keep one phase (order %.3f), which clocks would do only if started together (Rayleigh p < %g)",
 			plv.Mean, len(j.found.Kept), order, alignedPValue)
 	case sure:

@@ -40,6 +40,14 @@ func TestCopiesOfANoisyRhythmAreSynchronous(t *testing.T) {
 	}
 }
 
+func TestAChancePeakDoesNotHideSharedNoise(t *testing.T) {
+	for seed := range 40 {
+		x := noises(2, 1000, 0, parallel.Rand(3, seed))
+		floats.AddScaled(x[1], 2, x[0])
+		wantVerdict(t, analyze(t, Defaults(), x...), Synchronous, "")
+	}
+}
+
 func TestAFewSharedStepsAreNotSynchrony(t *testing.T) {
 	for _, curve := range [][]float64{
 		sampled(500, func(t float64) float64 { return oneIf(t > 250) }),

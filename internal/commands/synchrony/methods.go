@@ -36,6 +36,9 @@ func (r report) addMethods() {
 	r.Did("Metastability was the standard deviation over time of the Kuramoto order parameter.", shanahan2010)
 	if t := a.PLV.Test; t != nil {
 		r.Did(r.testSentence(t))
+		if a.Aligned {
+			r.Did("The verdict rests on a Rayleigh test of the mean order parameter.")
+		}
 		r.Did(fmt.Sprintf("Single pairs were tested at a false-discovery rate of %g.", synchrony.Alpha), benjamini1995)
 	}
 }
