@@ -51,15 +51,27 @@ func replace(path string, write func(io.Writer) error) error {
 		return err
 	}
 	draft := filepath.Join(filepath.Dir(path), "."+uuid.NewString()+".part")
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, name, err := openDraft(draft, mode)
 	if err != nil {
-		return err
+		return errors.Unwrap(err) // the cause, without a name that the user never gave
 	}
 	defer os.Remove(draft)
-	if err := errors.Join(fill(file, write), file.Close()); err != nil {
+	if exists {
+		_ = file.Chmod(mode) // the umask narrowed it; some disks keep no modes
+	}
+	if err = fill(file, write); err == nil {
+		err = name()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// openNamed opens a draft that has its name from the start.
+func openNamed(path string, mode os.FileMode) (file *os.File, name func() error, err error) {
+	file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return file, func() error { return nil }, err
 }
 
 func fill(file *os.File, write func(io.Writer) error) error {

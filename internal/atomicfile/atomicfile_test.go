@@ -30,11 +30,11 @@ func TestAFailedWriteLeavesTheOldFileAndNothingElse(t *testing.T) {
 
 func TestLinksAndPermissionsSurvive(t *testing.T) {
 	dir := t.TempDir()
-	private, link := filepath.Join(dir, "private"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(private, nil, 0o600), os.Symlink(private, link), WriteBytes(link, []byte("new"))); err != nil {
+	shared, link := filepath.Join(dir, "shared"), filepath.Join(dir, "link")
+	if err := errors.Join(os.WriteFile(shared, nil, 0o600), os.Chmod(shared, 0o660), os.Symlink(shared, link), WriteBytes(link, []byte("new"))); err != nil {
 		t.Fatal(err)
 	}
-	if info, _ := os.Stat(private); info.Size() != 3 || info.Mode().Perm() != 0o600 {
+	if info, _ := os.Stat(shared); info.Size() != 3 || info.Mode().Perm() != 0o660 {
 		t.Errorf("the linked file has %d bytes and mode %v", info.Size(), info.Mode())
 	}
 }
