@@ -13,9 +13,6 @@ import (
 	"time"
 )
 
-// settled is longer than the tick of a file system's clock.
-const settled = 20 * time.Millisecond
-
 // Stamp is a cheap mark of a file or a folder's files that differs once they
 // have changed. It is good only within this process.
 func Stamp(path string) string {
@@ -24,15 +21,24 @@ func Stamp(path string) string {
 	root, _ = filepath.EvalSymlinks(root)
 	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 		info, err := os.Stat(path)
-		if err != nil || time.Since(info.ModTime()).Abs() < settled {
-			// It may change again without its time changing, so match nothing.
-			fmt.Fprintln(hash, time.Now())
+		if at, unknown := changed(path); err == nil && unknown == nil && settled(at) {
+			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano(), at.UnixNano())
 		} else {
-			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano())
+			fmt.Fprintln(hash, time.Now()) // which matches nothing
 		}
 		return nil
 	})
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// settled reports whether the file system's clock has ticked since a change, so
+// that another change would show. Some, such as FAT and Lustre, count whole seconds.
+func settled(change time.Time) bool {
+	tick := 20 * time.Millisecond
+	if change.Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	return time.Since(change).Abs() > tick
 }
 
 // SHA256 returns the checksum of a file, in hex.

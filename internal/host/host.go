@@ -29,7 +29,7 @@ type Host struct {
 }
 
 type idler struct {
-	program string
+	program Program
 	plugin  *client.Plugin
 }
 
@@ -56,7 +56,7 @@ func Blame(err error) error {
 // Borrow returns a running plugin of the program, for [Host.Return].
 func (h *Host) Borrow(ctx context.Context, program Program) (*client.Plugin, error) {
 	for {
-		plugin := h.take(func(i *idler) bool { return i.program == program.Key })
+		plugin := h.take(func(i *idler) bool { return i.program.Key == program.Key && i.program.folder == program.folder })
 		if plugin == nil {
 			break
 		}
@@ -79,7 +79,7 @@ func (h *Host) Return(program Program, plugin *client.Plugin, sound bool) {
 		plugin.Close()
 		return
 	}
-	returned := &idler{program.Key, plugin}
+	returned := &idler{program, plugin}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.idle = append(h.idle, returned)

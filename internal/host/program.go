@@ -23,6 +23,10 @@ type Program struct {
 	File string
 	// Key changes whenever the program does, as when a plugin is rebuilt.
 	Key string
+
+	// folder is the working folder, which a cell can change. A process that was
+	// started in another would take a relative path for another file.
+	folder string
 }
 
 // Names returns the names of the built-in models, and then of the registered ones.
@@ -35,7 +39,8 @@ func Names() ([]string, error) {
 func Named(name string) (program Program, found bool, err error) {
 	if slices.Contains(plugins.Names(), name) {
 		command, err := plugins.Command(name)
-		return Program{Name: name, Command: command, File: command[0], Key: name}, true, err
+		folder, _ := os.Getwd()
+		return Program{Name: name, Command: command, File: command[0], Key: name, folder: folder}, true, err
 	}
 	if !validName(name) {
 		return Program{}, false, nil
@@ -73,6 +78,9 @@ func At(path string) (program Program, found bool, err error) {
 	case filepath.Base(path) == path:
 		err = refuse.Input("%s is a program in this folder; to run it as a plugin, write .%c%s", path, filepath.Separator, path)
 	}
+	// Unlike a built-in model, it may read files that no parameter names.
+	program.folder, _ = os.Getwd()
+	program.Key += program.folder
 	return program, true, err
 }
 

@@ -31,10 +31,18 @@ type entry struct {
 
 func key(parts ...any) string { return fmt.Sprintf("%#v", parts) }
 
-func (c *cache) has(key string) bool {
+// peek returns the value of key, or nil if it has not been made.
+func (c *cache) peek(key string) any {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.ContainsFunc(c.entries, func(e *entry) bool { return e.key == key })
+	if i := c.index(key); i >= 0 {
+		return c.entries[i].value
+	}
+	return nil
+}
+
+func (c *cache) index(key string) int {
+	return slices.IndexFunc(c.entries, func(e *entry) bool { return e.key == key })
 }
 
 // remember returns the value of key, making it unless it is kept or somebody
@@ -65,7 +73,7 @@ func remember[T any](ctx context.Context, c *cache, key string, build func() (va
 func (c *cache) claim(key string) (e *entry, mine bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.key == key }); i >= 0 {
+	if i := c.index(key); i >= 0 {
 		e = c.entries[i]
 		c.entries = slices.Delete(c.entries, i, i+1)
 	} else {

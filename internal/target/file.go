@@ -27,6 +27,10 @@ type checkedFile struct {
 	sha256 string
 }
 
+func (c checkedFile) holds(want formats.Kind) bool {
+	return c.File != nil && (want != formats.Graph || c.Graph != nil) && (want != formats.Traces || c.Traces != nil)
+}
+
 func (f *file) offer(ctx context.Context, origin *Origin) (Offer, error) {
 	content, err := f.read(ctx, formats.Any, origin)
 	if err != nil {
@@ -48,7 +52,7 @@ func (f *file) traces(ctx context.Context, origin *Origin) (*metrics.Traces, err
 	if err != nil {
 		return nil, err
 	}
-	return Pick(content.Traces, f.options.Record)
+	return recorded(f.name, content.Traces, f.options, origin)
 }
 
 func (f *file) system(context.Context, *Origin) (*metrics.System, error) {
@@ -61,8 +65,8 @@ func (f *file) read(ctx context.Context, want formats.Kind, origin *Origin) (*fo
 		As: cmp.Or(o.As, "auto"), Variable: o.Variable, Channels: cmp.Or(o.Channels, "auto"), Rate: o.Rate, Record: o.Record,
 	}
 	stamp := fingerprint.Stamp(f.path)
-	// What the file is by itself, if that is known, serves any command.
-	if !f.loader.cache.has(key("file", stamp, options)) {
+	// What the file is by itself, if that is known, serves a command that wants just that.
+	if known, _ := f.loader.cache.peek(key("file", stamp, options)).(checkedFile); !known.holds(want) {
 		options.Want = want
 	}
 	content, err := remember(ctx, &f.loader.cache, key("file", stamp, options), func() (checkedFile, int, error) {
@@ -75,7 +79,7 @@ func (f *file) read(ctx context.Context, want formats.Kind, origin *Origin) (*fo
 	if err != nil {
 		return nil, err
 	}
-	if want == formats.Graph && content.Graph == nil || want == formats.Traces && content.Traces == nil {
+	if !content.holds(want) {
 		return nil, lacks(f.name, want)
 	}
 	if f.credit != "" {

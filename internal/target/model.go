@@ -194,7 +194,7 @@ func (m *model) noteBudget(d client.Description, origin *Origin) {
 	}
 }
 
-// credit records the plugin, its parameters and its file in origin.
+// credit records the plugin, its parameters and the files that they name in origin.
 func (m *model) credit(ctx context.Context, d client.Description, params sdk.Params, origin *Origin) (err error) {
 	plugin := result.Input{Kind: "plugin", Name: m.program.Name, Version: d.Version, Parameters: map[string]string{}}
 	for name, value := range params {
@@ -205,7 +205,7 @@ func (m *model) credit(ctx context.Context, d client.Description, params sdk.Par
 	}
 	origin.Inputs = append(origin.Inputs, plugin)
 	origin.Settings["model"] = Spec(m.program.Name, plugin.Parameters)
-	if file := m.given["file"]; m.program.Name == "onnx" && file != "" {
+	for _, file := range namedFiles(d.Params, params) {
 		sum, err := m.loader.checksum(ctx, file)
 		if err != nil {
 			return refuse.Input("%w", err)
@@ -213,6 +213,18 @@ func (m *model) credit(ctx context.Context, d client.Description, params sdk.Par
 		origin.Inputs = append(origin.Inputs, result.Input{Kind: "file", Name: file, SHA256: sum})
 	}
 	return nil
+}
+
+// namedFiles returns the parameters' values that are the paths of files, as of a model's weights.
+func namedFiles(declared []sdk.Param, params sdk.Params) (files []string) {
+	for _, p := range declared {
+		if path, isText := params[p.Name].(string); isText && len(p.Choices) == 0 {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				files = append(files, path)
+			}
+		}
+	}
+	return files
 }
 
 func (l *Loader) checksum(ctx context.Context, path string) (string, error) {

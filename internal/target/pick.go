@@ -85,6 +85,14 @@ func Cut(traces *metrics.Traces, from, to int) (*metrics.Traces, error) {
 	return &cut, nil
 }
 
+// recorded applies the options of a recording to traces that were recorded already.
+func recorded(name string, traces *metrics.Traces, o Options, origin *Origin) (*metrics.Traces, error) {
+	if o.Samples > 0 || len(o.Stimuli) > 0 {
+		origin.Notes = append(origin.Notes, "--samples and --stimulus are for models, and did nothing to "+name+"; --range chooses samples.")
+	}
+	return Pick(traces, o.Record)
+}
+
 // adjust applies --range and --rate.
 func adjust(traces *metrics.Traces, o Options) (_ *metrics.Traces, err error) {
 	if o.Range != (metrics.Span{}) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -91,6 +92,13 @@ func TestCutMovesTheStimuli(t *testing.T) {
 	}
 }
 
+func TestOptionsThatDidNothingAreNoted(t *testing.T) {
+	eeg := Target{Name: "eeg", Traces: &metrics.Traces{Channels: [][]float64{{1, 2, 3}}}}
+	if _, origin, err := newLoader(t).Traces(t.Context(), eeg, Options{Samples: 2}); err != nil || len(origin.Notes) != 1 {
+		t.Errorf("got %q, %v", origin.Notes, err)
+	}
+}
+
 func TestAModelIsTrainedOnce(t *testing.T) {
 	loader, bp := newLoader(t), Target{Name: "bp:epochs=2"}
 	first, _, err := loader.Traces(t.Context(), bp, Options{Seed: 1})
@@ -121,6 +129,20 @@ func TestARewrittenFileIsReadAgain(t *testing.T) {
 		if graph, _, err := loader.Graph(t.Context(), Target{Name: path}, Options{}); err != nil || graph.Nodes != nodes {
 			t.Errorf("got %+v, %v; want %d nodes", graph, err, nodes)
 		}
+	}
+}
+
+func TestAFileIsReadAlikeWhateverCameBefore(t *testing.T) {
+	loader, table := newLoader(t), Target{Name: filepath.Join(t.TempDir(), "table.csv")}
+	if err := os.WriteFile(table.Name, []byte("a,b,c,d\n"+strings.Repeat("1,2,5,6\n2,3,7,8\n", 5)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(50 * time.Millisecond) // a file that has only just changed is never remembered
+	if offer, _, err := loader.Offers(t.Context(), table, Options{}); err != nil || offer != (Offer{Traces: true}) {
+		t.Fatalf("got %+v, %v; want traces", offer, err)
+	}
+	if graph, _, err := loader.Graph(t.Context(), table, Options{}); err != nil || graph.Nodes != 3 {
+		t.Errorf("got %+v, %v; want 3 nodes", graph, err)
 	}
 }
 
@@ -172,7 +194,7 @@ func TestTheCacheMakesEachValueOnceAndForgetsFailures(t *testing.T) {
 	for i := range cacheEntries {
 		_, _ = remember(t.Context(), &c, key(i), func() (int, int, error) { return i, 0, nil })
 	}
-	if c.has("k") || !c.has(key(0)) {
+	if c.peek("k") != nil || c.peek(key(0)) == nil {
 		t.Error("want only the oldest value dropped")
 	}
 }

@@ -31,7 +31,7 @@ func (v value) traces(_ context.Context, origin *Origin) (*metrics.Traces, error
 		return nil, lacks(v.Name, formats.Traces)
 	}
 	v.credit(origin)
-	return Pick(v.Traces, v.options.Record)
+	return recorded(v.Name, v.Traces, v.options, origin)
 }
 
 func (v value) system(_ context.Context, origin *Origin) (*metrics.System, error) {
