@@ -3,19 +3,29 @@ package refuse
 import (
 	"math"
 	"runtime/debug"
+	"sync"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 	"github.com/pbnjay/memory"
 )
 
 // MemoryLimit returns the bytes that one request may need: GOMEMLIMIT where it
-// is set, and otherwise half of the machine's memory.
+// is set, and otherwise half of the memory that this process can have.
 func MemoryLimit() float64 {
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		return float64(limit)
 	}
-	return float64(memory.TotalMemory() / 2)
+	return float64(availableMemory() / 2)
 }
+
+// availableMemory is the machine's, or the less that a container or a Slurm job is given.
+var availableMemory = sync.OnceValue(func() uint64 {
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		return min(limit, memory.TotalMemory())
+	}
+	return memory.TotalMemory()
+})
 
 // IfTooLarge refuses work, such as "PLV of 1000000 channels", whose estimated
 // memory is over the limit. The estimate is a float so that it cannot overflow.
