@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -83,20 +84,24 @@ func (c *Call) Part(ctx context.Context, other *Command, of target.Target, extra
 	if err != nil {
 		return nil, err
 	}
-	c.Credit(part.Provenance.Inputs)
-	if part.Timing != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.reading += time.Duration(part.Timing.Read * float64(time.Second))
-	}
+	c.include(part)
 	return part, nil
 }
 
 // Credit adds inputs to the result's provenance. It is safe for concurrent use.
-func (c *Call) Credit(inputs []result.Input) {
+func (c *Call) Credit(inputs []result.Input) { c.read(target.Origin{Inputs: inputs}, 0) }
+
+// include counts what another call read as read by this one.
+func (c *Call) include(other *result.Result) {
+	timing := cmp.Or(other.Timing, new(result.Timing))
+	c.read(target.Origin{Inputs: other.Provenance.Inputs}, time.Duration(timing.Read*float64(time.Second)))
+}
+
+func (c *Call) read(origin target.Origin, took time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.origin.Merge(target.Origin{Inputs: inputs})
+	c.origin.Merge(origin)
+	c.reading += took
 }
 
 // Finally has do called with the finished result, for a command that writes it
@@ -105,18 +110,21 @@ func (c *Call) Finally(do func(*result.Result) error) { c.finally = do }
 
 // words returns the call as it would be typed, less its output options.
 func (c *Call) words() []string {
-	words := c.Command.Path()
+	var args, options []string
 	for _, arg := range c.Args {
-		words = append(words, arg.String())
+		args = append(args, arg.String())
 	}
 	for _, option := range c.Command.Options {
 		for _, value := range c.given[option.Name] {
 			if !option.Output {
-				words = append(words, "--"+option.Name+"="+value)
+				options = append(options, "--"+option.Name+"="+value)
 			}
 		}
 	}
-	return words
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		return slices.Concat(c.Command.Path(), options, []string{"--"}, args)
+	}
+	return slices.Concat(c.Command.Path(), args, options)
 }
 
 func (c *Call) finish(r *result.Result, elapsed time.Duration) {

@@ -83,6 +83,30 @@ func TestSeedsGiveTheMeanAndItsTInterval(t *testing.T) {
 	}
 }
 
+func TestAnIntervalStaysWithinWhatItsMeasureCanBe(t *testing.T) {
+	// Two values 0.2 apart give a half-width of 0.1 t(0.975, 1), which is 1.27.
+	if m := Mean(result.Measure{Name: "mean_plv"}, []float64{0.7, 0.9}); *m.Interval != [2]float64{0, 1} {
+		t.Errorf("got %v", m.Interval)
+	}
+	if m := Mean(result.Measure{Name: "accuracy"}, []float64{90.1, 90.3}); math.Abs(m.Interval[1]-91.47062) > 1e-5 {
+		t.Errorf("got %v for a percentage", m.Interval)
+	}
+}
+
+func TestAMeasureThatTheFirstSeedLacksIsKept(t *testing.T) {
+	mean := average([]*result.Result{{}, {Measures: result.Measures{result.Number("late", "", 4)}}})
+	if m, _ := mean.Measures.Get("late"); m.Value != 4 || len(mean.Notes) != 1 {
+		t.Errorf("got %+v", mean)
+	}
+}
+
+func TestProvenanceKeepsATargetThatLooksLikeAnOption(t *testing.T) {
+	r, err := execute(t.Context(), "--seed", "2", "--", "-5dB.csv")
+	if want := []string{"echo", "--seed=2", "--", "-5dB.csv"}; err != nil || !slices.Equal(r.Provenance.Arguments, want) {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("x --stimulus 1-2:3,4 --range=1-2")
 	f.Add("-- -x --seed")

@@ -59,8 +59,7 @@ func load[T any](ctx context.Context, c *Call, method func(context.Context, targ
 	}
 	start := time.Now()
 	value, origin, err := method(ctx, c.Args[0], options)
-	c.reading += time.Since(start)
-	c.origin.Merge(origin)
+	c.read(origin, time.Since(start))
 	return value, err
 }
 

@@ -34,10 +34,13 @@ func (c *Call) overSeeds(ctx context.Context, count int) (*result.Result, error)
 		given := maps.Clone(c.given)
 		delete(given, Seeds.Name)
 		given[Seed.Name] = []string{strconv.FormatUint(c.Seed()+uint64(i), 10)}
-		if results[i], err = c.Command.Execute(progress.Hide(ctx), c.Loader, c.Args, given); err == nil && i > 0 {
+		if results[i], err = c.Command.Execute(progress.Hide(ctx), c.Loader, c.Args, given); err != nil {
+			return err
+		}
+		if c.include(results[i]); i > 0 {
 			results[i] = numbersOnly(results[i])
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -47,7 +50,6 @@ func (c *Call) overSeeds(ctx context.Context, count int) (*result.Result, error)
 	r.Notef("Values are means over seeds %d to %d, with 95%% t intervals; figures, settings and other tables are of the first seed.",
 		c.Seed(), c.Seed()+uint64(count-1))
 	r.Did(fmt.Sprintf("Values are means over %d seeds, with 95%% intervals from Student's t.", count))
-	c.Credit(results[0].Provenance.Inputs)
 	return r, nil
 }
 
@@ -64,13 +66,9 @@ func numbersOnly(r *result.Result) *result.Result {
 func average(results []*result.Result) *result.Result {
 	mean := *results[0]
 	mean.Measures, mean.Parts = nil, nil
-	for _, m := range results[0].Measures {
-		var values []float64
-		for _, r := range results {
-			if other, ok := r.Measures.Get(m.Name); ok && other.Defined() {
-				values = append(values, other.Value)
-			}
-		}
+	measures, defined := Gather(results)
+	for _, m := range measures {
+		values := defined[m.Name]
 		if 0 < len(values) && len(values) < len(results) {
 			mean.Notef("The measure %s is defined in %d of %d seeds, and is their mean.", m.Name, len(values), len(results))
 		}
@@ -91,8 +89,29 @@ func average(results []*result.Result) *result.Result {
 	return &mean
 }
 
+// Gather returns the first of each measure that any result has, and by name the
+// values that are defined. It skips results that are nil.
+func Gather(results []*result.Result) (measures result.Measures, defined map[string][]float64) {
+	defined = map[string][]float64{}
+	for _, r := range results {
+		if r == nil {
+			continue
+		}
+		for _, m := range r.Measures {
+			if _, known := defined[m.Name]; !known {
+				measures, defined[m.Name] = append(measures, m), nil
+			}
+			if m.Defined() {
+				defined[m.Name] = append(defined[m.Name], m.Value)
+			}
+		}
+	}
+	return measures, defined
+}
+
 // Mean returns a measure like m whose value is the mean of values, with its
-// 95% t interval where they differ. With no values it returns m.
+// 95% t interval where they differ, cut to what the measure can be. With no
+// values it returns m.
 func Mean(m result.Measure, values []float64) result.Measure {
 	if len(values) == 0 {
 		return m
@@ -105,7 +124,8 @@ func Mean(m result.Measure, values []float64) result.Measure {
 	value, sd := stat.MeanStdDev(values, nil)
 	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * sd / math.Sqrt(n)
 	mean.Value = value
-	return mean.Within(value-half, value+half)
+	least, most := mean.Bounds()
+	return mean.Within(max(value-half, least), min(value+half, most))
 }
 
 func commonest(results []*result.Result) (verdict, reason string) {

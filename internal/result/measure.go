@@ -43,18 +43,20 @@ func Of(name, unit string, value float64, undefined error) Measure {
 	switch {
 	case undefined != nil:
 		return Measure{Name: name, Unit: unit, Undefined: undefined.Error()}
-	case math.IsNaN(value) || math.IsInf(value, 0):
+	case !finite(value):
 		return Measure{Name: name, Unit: unit, Undefined: "the computation gave no finite number"}
 	}
 	return Measure{Name: name, Unit: unit, Value: value}
 }
 
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
 // Defined reports whether the measure has a value.
 func (m Measure) Defined() bool { return m.Undefined == "" }
 
-// Within returns the measure with a 95% interval.
+// Within returns the measure with a 95% interval, if both ends are finite.
 func (m Measure) Within(low, high float64) Measure {
-	if m.Defined() {
+	if m.Defined() && finite(low) && finite(high) {
 		m.Interval = &[2]float64{low, high}
 	}
 	return m

@@ -62,6 +62,9 @@ func (r *Result) Notef(format string, args ...any) {
 
 // Sentence gives a clause, as the metrics word their reasons, a capital and a full stop.
 func Sentence(clause string) string {
+	if clause == "" {
+		return ""
+	}
 	first, size := utf8.DecodeRuneInString(clause)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
 }
