@@ -58,50 +58,6 @@ func Markdown(table *result.Table) string {
 	return text.String()
 }
 
-// LaTeX returns a tabular for the booktabs package.
-func LaTeX(table *result.Table) string {
-	rows := cells(table)
-	var text strings.Builder
-	text.WriteString("\\begin{tabular}{")
-	natural := columnWidths(rows)
-	for c, width := range natural {
-		switch {
-		case numeric(table, c):
-			text.WriteString("r")
-		case width > 24: // prose needs a paragraph column to stay on the page
-			fmt.Fprintf(&text, "p{%.2f\\linewidth}", 0.85*float64(width)/lineWidth)
-		default:
-			text.WriteString("l")
-		}
-	}
-	text.WriteString("}\n\\toprule\n")
-	escape := latexEscaper()
-	for i, row := range rows {
-		for c, cell := range row {
-			row[c] = escape.Replace(oneLine(cell))
-			if number, negative := strings.CutPrefix(row[c], "-"); negative && numeric(table, c) {
-				row[c] = "$-$" + number
-			}
-		}
-		text.WriteString(strings.Join(row, " & ") + " \\\\\n")
-		if i == 0 {
-			text.WriteString("\\midrule\n")
-		}
-	}
-	return text.String() + "\\bottomrule\n\\end{tabular}\n"
-}
-
-func latexEscaper() *strings.Replacer {
-	return strings.NewReplacer(
-		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
-		// At the start of a row, these would be taken as options of the \\ before it.
-		"[", "{[}", "*", "{*}",
-		"λ", `$\lambda$`, "γ", `$\gamma$`, "σ", `$\sigma$`, "ω", `$\omega$`, "φ", `$\phi$`, "µ", `$\mu$`,
-		"±", `$\pm$`, "×", `$\times$`, "≥", `$\geq$`, "≤", `$\leq$`, "→", `$\to$`, "−", "$-$",
-	)
-}
-
 func alignments(table *result.Table, left, right string) string {
 	var text strings.Builder
 	for c := range table.Columns {

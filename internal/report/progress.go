@@ -41,8 +41,9 @@ func sparkline(values []float64) string {
 	line := make([]rune, min(width, len(values)))
 	for i := range line {
 		level := 0
-		if high > low {
-			level = int((values[i*(len(values)-1)/(len(line)-1)] - low) / (high - low) * float64(len(levels)-1))
+		// The share is NaN for a flat curve, and can be for a range too wide to hold.
+		if share := (values[i*(len(values)-1)/(len(line)-1)] - low) / (high - low); share > 0 {
+			level = int(share * float64(len(levels)-1))
 		}
 		line[i] = levels[level]
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -118,5 +119,26 @@ func TestProgressText(t *testing.T) {
 	got := ProgressText([]progress.Status{{Label: "training", Done: 1, Total: 4, Elapsed: 10 * time.Second, Loss: []float64{8, 1}}})
 	if want := "training                 ███░░░░░░░░░  25% 30s left loss █▁ 1\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNumbersOutOfRangeBreakNoView(t *testing.T) {
+	if text := ProgressText([]progress.Status{{Loss: []float64{-1e308, 1e308}}}); !strings.Contains(text, "1e+308") {
+		t.Errorf("got %q", text)
+	}
+	r := &result.Result{Measures: result.Measures{result.Number("x", "", 1).Within(0, math.Inf(1))}}
+	if encoded, err := JSON(r); err != nil || strings.Contains(string(encoded), "interval") {
+		t.Errorf("got %s, %v", encoded, err)
+	}
+}
+
+func TestLaTeXWrapsWhatIsTooWideForThePage(t *testing.T) {
+	prose := strings.Repeat("Σ of words ", 20)
+	text := LaTeX(&result.Table{
+		Columns: []string{"a", "b", "c", "d", "links within each of the layers"},
+		Rows:    [][]any{{prose, prose, prose, prose, -1}},
+	})
+	if strings.Count(text, `\linewidth}`) != 4 || !strings.Contains(text, `\shortstack[r]{links within\\`) || strings.Contains(text, "Σ") {
+		t.Errorf("got %s", text)
 	}
 }

@@ -76,7 +76,7 @@ func oneLine(text string) string {
 // TableText lays a table out in columns, wrapping long text.
 func TableText(table *result.Table) string {
 	rows := cells(table)
-	widths := columnWidths(rows)
+	widths := columnWidths(rows, lineWidth)
 	var text strings.Builder
 	text.WriteString(paragraph("", table.Title))
 	rule := make([]string, len(widths))
@@ -122,24 +122,24 @@ func cells(table *result.Table) [][]string {
 }
 
 // columnWidths narrows the widest columns until the table fits, but never cuts a word.
-func columnWidths(rows [][]string) []int {
+func columnWidths(rows [][]string, room int) []int {
 	widths, least := make([]int, len(rows[0])), make([]int, len(rows[0]))
 	for _, row := range rows {
 		for c, cell := range row {
-			widths[c] = min(max(widths[c], utf8.RuneCountInString(cell)), lineWidth)
+			widths[c] = min(max(widths[c], utf8.RuneCountInString(cell)), room)
 			for word := range strings.FieldsSeq(cell) {
-				least[c] = min(max(least[c], utf8.RuneCountInString(word)), lineWidth)
+				least[c] = min(max(least[c], utf8.RuneCountInString(word)), room)
 			}
 		}
 	}
-	excess := 2*len(widths) - 2 - lineWidth
+	excess := 2*len(widths) - 2 - room
 	for _, width := range widths {
 		excess += width
 	}
 	for ; excess > 0; excess-- {
 		widest := -1
 		for c, width := range widths {
-			if width > max(least[c], 12) && (widest < 0 || width > widths[widest]) {
+			if width > max(least[c], room/9) && (widest < 0 || width > widths[widest]) {
 				widest = c
 			}
 		}

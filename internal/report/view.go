@@ -202,11 +202,13 @@ func Cell(value any) string {
 
 // numeric reports whether a column holds numbers, which are set flush right.
 func numeric(table *result.Table, column int) bool {
-	return slices.ContainsFunc(table.Rows, func(row []any) bool {
-		switch row[column].(type) {
-		case int, float64:
-			return true
-		}
-		return false
-	})
+	return slices.ContainsFunc(table.Rows, func(row []any) bool { return isNumber(row[column]) })
+}
+
+func isNumber(cell any) bool {
+	switch cell.(type) {
+	case int, float64:
+		return true
+	}
+	return false
 }
