@@ -55,7 +55,7 @@ func (r *Recorder) Progress(stage string, done, total int) {
 }
 
 // Scalar reports a number, such as "accuracy". A name reported several times
-// makes a curve; that of "loss" is shown while the model trains.
+// makes a curve. Report "loss" once an epoch: it is shown while the model trains.
 func (r *Recorder) Scalar(name string, value float64) {
 	r.emit(&wire.Output{Part: &wire.Output_Scalar{Scalar: &wire.Scalar{Name: name, Value: value}}})
 }

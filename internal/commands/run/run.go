@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bionic/internal/command"
 	"bionic/internal/figure"
 	"bionic/internal/formats"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
 	"bionic/sdk"
+	"bionic/sdk/client"
 )
 
 // Command is `bionic run`.
@@ -46,11 +49,7 @@ func run(ctx context.Context, call *command.Call) (*result.Result, error) {
 	for _, scalar := range ran.Scalars {
 		r.Add(result.Number(scalar.Name, "", scalar.Values[len(scalar.Values)-1]).AsKey())
 		if len(scalar.Values) > 1 {
-			r.Figures = append(r.Figures, figure.Lines{
-				Title: scalar.Name + " of " + call.Args[0].Name,
-				X:     figure.Axis{Label: "report"}, Y: figure.Axis{Label: scalar.Name},
-				Series: []figure.Series{{Y: scalar.Values}},
-			})
+			r.Figures = append(r.Figures, curve(scalar, call.Args[0].Name))
 		}
 	}
 	r.Add(result.Number("channels", "", len(ran.Traces.Channels)), result.Number("samples", "", ran.Traces.Samples()))
@@ -62,4 +61,17 @@ func run(ctx context.Context, call *command.Call) (*result.Result, error) {
 		return r, formats.WriteBoth(out, ran.Graph, ran.Traces)
 	}
 	return r, nil
+}
+
+// curve plots a scalar that a model reported several times. Only of the loss is it known when.
+func curve(scalar client.Scalar, model string) figure.Lines {
+	x := "order of reporting"
+	if scalar.Name == "loss" {
+		x = "epoch"
+	}
+	count := len(scalar.Values)
+	return figure.Lines{
+		Title: scalar.Name + " of " + model, X: figure.Axis{Label: x}, Y: figure.Axis{Label: scalar.Name},
+		Series: []figure.Series{{X: floats.Span(make([]float64, count), 1, float64(count)), Y: scalar.Values}},
+	}
 }

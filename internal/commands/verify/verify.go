@@ -46,9 +46,14 @@ status is 1. The same build on the same kind of CPU gives the same bytes.`,
 // repeat runs the saved call. The file may come from anybody, so it gets to
 // write nothing, and to start no program that the user has not registered.
 func repeat(ctx context.Context, call *command.Call, measuring []*command.Command, p *result.Provenance) (*result.Result, error) {
-	i := slices.IndexFunc(measuring, func(c *command.Command) bool { return c.Name == p.Arguments[0] })
+	names := make([]string, len(measuring))
+	for i, c := range measuring {
+		names[i] = c.Name
+	}
+	i := slices.Index(names, p.Arguments[0])
 	if i < 0 {
-		return nil, refuse.Input("the result is of %q, which verify does not run", p.Arguments[0])
+		return nil, refuse.Input("the file comes from `%s`, which is no measurement that verify can repeat; save the result or figure of one of these: %s",
+			strings.Join(p.Arguments, " "), strings.Join(names, ", "))
 	}
 	if j := slices.IndexFunc(p.Inputs, func(input result.Input) bool { return input.Kind == "value" }); j >= 0 {
 		return nil, refuse.Input("the result is of %s, a value that lived in a notebook; save the value to a file and measure that", p.Inputs[j].Name)

@@ -68,7 +68,7 @@ func TestStoredFiles(t *testing.T) {
 		{`"format": 1`, `"format": 2`, "update bionic"},
 		{`"provenance"`, `"other"`, "holds no result"},
 		{`"settings"`, `"parts": [null], "settings"`, "holds no result"},
-		{`["smallworld"`, `["plugin"`, "which verify does not run"},
+		{`["smallworld"`, `["graph"`, "no measurement that verify can repeat; save the result or figure of one of these: smallworld"},
 		{`"--nulls=0"`, `"--save=ran"`, "never stores"},
 		{`"g.csv", "--`, `"./program", "--`, "add --trust"},
 	} {
