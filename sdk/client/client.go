@@ -125,6 +125,10 @@ func (p *Plugin) explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case errors.As(err, new(sdk.InvalidError)):
+		if p.process != nil { // it was cut off, and may never notice
+			p.process.kill()
+			<-p.process.exited
+		}
 		return fmt.Errorf("%s: %w", p.name, err)
 	case errors.Is(err, io.EOF):
 		err = Fault("it ended its answer early")

@@ -72,8 +72,12 @@ func TestFaultyRunsNameTheCause(t *testing.T) {
 }
 
 func TestARunTooLongToKeepIsRefusedAtOnce(t *testing.T) {
-	_, err := launch(t, config("sound")).Run(t.Context(), &sdk.Request{Samples: 1e12, MemoryLimit: 4e9}, client.RunOptions{})
+	plugin := launch(t, config("sound"))
+	_, err := plugin.Run(t.Context(), &sdk.Request{Samples: 1e12, MemoryLimit: 4e9}, client.RunOptions{})
 	wantError(t, err, "needs at least 3.2e+04 GB, and the limit is 1 GB")
+	if plugin.Alive() {
+		t.Error("the plugin was left running")
+	}
 }
 
 func TestFaultyGraphsNameTheCause(t *testing.T) {

@@ -17,7 +17,7 @@ const guard = `trap '' INT HUP TERM; read -r _; command -p rm -rf -- "$1"; kill 
 // newGroup starts a group and sets member up to join it.
 func newGroup(member *exec.Cmd, socketDir string) (*group, error) {
 	leader := exec.Command("/bin/sh", "-c", guard, "bionic-guard", socketDir)
-	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	leader.Env, leader.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
 	if _, err := leader.StdinPipe(); err != nil {
 		return nil, err
 	}
