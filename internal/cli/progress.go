@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -17,7 +18,8 @@ import (
 // showProgress draws bars in place on a terminal. Anywhere else, such as a log,
 // it adds plain lines at growing intervals.
 func showProgress(ctx context.Context, w io.Writer) (watched context.Context, stop func()) {
-	if file, isFile := w.(*os.File); !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	terminal, isFile := w.(*os.File)
+	if !isFile || !term.IsTerminal(int(terminal.Fd())) || os.Getenv("TERM") == "dumb" {
 		var next time.Time
 		pause := 2 * time.Second
 		return progress.Watch(ctx, func(statuses []progress.Status) {
@@ -27,14 +29,26 @@ func showProgress(ctx context.Context, w io.Writer) (watched context.Context, st
 			}
 		})
 	}
-	lines := 0
+	shown := false
 	draw := func(statuses []progress.Status) {
-		const up, eraseBelow, noWrap, wrap = "\x1b[A", "\x1b[J", "\x1b[?7l", "\x1b[?7h"
-		if lines > 0 || len(statuses) > 0 {
-			fmt.Fprint(w, strings.Repeat(up, lines), "\r", eraseBelow, noWrap, report.ProgressText(statuses), wrap)
+		if shown || len(statuses) > 0 {
+			width, height, _ := term.GetSize(int(terminal.Fd()))
+			fmt.Fprint(w, frame(statuses, cmp.Or(width, 80), cmp.Or(height, 24)))
 		}
-		lines = len(statuses)
+		shown = len(statuses) > 0
 	}
 	watched, stopWatching := progress.Watch(ctx, draw)
 	return watched, func() { stopWatching(); draw(nil) }
+}
+
+// frame replaces what is below the cursor with the bars that fit, and goes back
+// to the first, so that the next frame erases nothing that a plugin has printed.
+func frame(statuses []progress.Status, width, height int) string {
+	const up, eraseBelow = "\x1b[A", "\x1b[J"
+	statuses = statuses[:min(len(statuses), height-1)]
+	text := "\r" + eraseBelow
+	for line := range strings.Lines(report.ProgressText(statuses)) {
+		text += fmt.Sprintf("%.*s\n", width-1, strings.TrimSuffix(line, "\n"))
+	}
+	return text + strings.Repeat(up, len(statuses))
 }

@@ -101,8 +101,12 @@ func BibTeX(r *result.Result) string {
 				{"author", source.Authors}, {"title", source.Title}, {"journal", source.Journal},
 				{"year", fmt.Sprint(source.Year)}, {"volume", source.Volume}, {"pages", source.Pages},
 			} {
-				if field[1] != "" {
-					entry += fmt.Sprintf("  %s = {%s},\n", field[0], escape.Replace(field[1]))
+				name, text := field[0], escape.Replace(field[1])
+				if name == "title" { // or most styles would print "lyapunov" and "eeg"
+					text = "{" + text + "}"
+				}
+				if text != "" {
+					entry += fmt.Sprintf("  %s = {%s},\n", name, text)
 				}
 			}
 			entries = append(entries, entry+"}\n")

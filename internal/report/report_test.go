@@ -142,3 +142,9 @@ func TestLaTeXWrapsWhatIsTooWideForThePage(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestBibTeXKeepsATitlesCapitals(t *testing.T) {
+	if text := BibTeX(sample("worm")); !strings.Contains(text, "title = {{Collective dynamics of 'small-world' networks}},") {
+		t.Errorf("got %s", text)
+	}
+}

@@ -11,7 +11,7 @@ func (m Measure) Bounds() (least, most float64) {
 		"density", "reachable_share", "component_share", "moved_share", "significant_share", "phi", "transitivity",
 		"clustering", "component_clustering", "random_clustering", "lattice_clustering",
 		"mean_plv", "mean_ciplv", "mean_pli", "mean_wpli", "lowest_plv", "highest_plv", "kuramoto_order", "metastability",
-		"fit_r_squared", "permutation_entropy":
+		"phase_locking", "locking_spread", "fit_r_squared", "permutation_entropy":
 		least, most = 0, 1
 	case "assortativity", "modularity", "excess_plv", "mean_ppc", "zero_one":
 		least, most = -1, 1
