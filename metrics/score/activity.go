@@ -43,6 +43,10 @@ func (p *Profile) readTraces(ctx context.Context, t *metrics.Traces) error {
 	for name, value := range estimates[blocks] {
 		p.Readings[name] = Reading{value, math.Sqrt(blocks-1) * stat.PopStdDev(column(estimates[:blocks], name), nil)}
 	}
+	if len(channels) >= fewestChannels && p.discount(Locking, p.Windows.chanceLocking()) {
+		p.Readings[Spread] = Reading{0, p.Readings[Spread].Error} // without locking it has no spread
+	}
+	p.discount(Rhythm, p.Windows.chanceRhythm(p.Readings[Locking].Value))
 	return nil
 }
 

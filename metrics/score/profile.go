@@ -16,6 +16,8 @@ type Profile struct {
 	Readings map[string]Reading
 	// Missing says why, for each part that has no readings.
 	Missing map[Part]metrics.Undefined
+	// Discounted lists the indices that were lowered to 0.
+	Discounted []Discount
 	// Wiring and Windows say what was measured. They are zero where nothing was.
 	Wiring  Wiring
 	Windows Windows

@@ -91,6 +91,43 @@ func TestLockingOfTwoGroupsOfCopies(t *testing.T) {
 	near(t, "spread", p.Readings[score.Spread].Value, math.Sqrt(4.0/15), 0.01)
 }
 
+// With one index of two at its floor, a part is at most √(1/17) = 0.243.
+func TestLittleDataDoesNotScoreByChance(t *testing.T) {
+	references := score.Builtin()
+	for seed := range uint64(40) {
+		for _, channels := range []int{1, 3} {
+			// An exponent of 1 puts the slope in its band, so only the rhythm is left to chance.
+			noise := tracesOf(channels, 0, func(c int) []float64 { return signal.PowerLawNoise(500, 1, parallel.Rand(seed, c)) })
+			for part, e := range references.Score(measure(t, nil, noise), 1).Parts {
+				if e.Value > 0.25 {
+					t.Errorf("seed %d: %d channels of noise have %s %.2f", seed, channels, part, e.Value)
+				}
+			}
+		}
+		copies := tracesOf(16, 0, func(int) []float64 { return signal.PowerLawNoise(500, 1, parallel.Rand(seed, 0)) })
+		if degree := references.Score(measure(t, nil, copies), 1).Degree.Value; degree > 0.25 {
+			t.Errorf("seed %d: copies of one noise have %.2f", seed, degree)
+		}
+		g := generate.Random(16, 32, false, parallel.Rand(seed, 0))
+		if degree := references.Score(measure(t, g, nil), 1).Degree.Value; degree > 0.5 {
+			t.Errorf("seed %d: a small random graph has %.2f", seed, degree)
+		}
+	}
+}
+
+func TestAPlainRhythmCountsInLittleData(t *testing.T) {
+	p := measure(t, nil, tracesOf(1, 200, func(int) []float64 {
+		x := signal.WhiteNoise(1000, parallel.Rand(1, 0))
+		for i := range x {
+			x[i] += math.Sin(2 * math.Pi * 10 * float64(i) / 200)
+		}
+		return x
+	}))
+	if height := p.Readings[score.Rhythm].Value; height < 6 || len(p.Discounted) > 0 {
+		t.Errorf("the rhythm is %.1f dB, with %v discounted", height, p.Discounted)
+	}
+}
+
 func TestWhatCannotBeMeasuredIsMissing(t *testing.T) {
 	noise := func(n int) func(int) []float64 {
 		return func(c int) []float64 { return signal.WhiteNoise(n, parallel.Rand(1, c)) }

@@ -72,6 +72,9 @@ func (p *Profile) readGraph(ctx context.Context, g *metrics.Graph, seed uint64) 
 		mean, sd := stat.MeanStdDev(column(draws, name), nil)
 		p.Readings[name] = Reading{mean, sd}
 	}
+	for _, name := range []string{Clustering, Modularity} {
+		p.discount(name, chanceSDs*p.Readings[name].Error)
+	}
 	return nil
 }
 
