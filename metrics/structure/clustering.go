@@ -4,7 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"bionic/metrics"
 )
@@ -123,6 +124,8 @@ func (c Clustering) Transitivity() (float64, error) {
 }
 
 // HasTriangles reports whether the graph has any triangle.
-func (c Clustering) HasTriangles() bool {
-	return slices.ContainsFunc(c.closed, func(t float64) bool { return t > 0 })
+func (c Clustering) HasTriangles() bool { return c.nodesInTriangles() > 0 }
+
+func (c Clustering) nodesInTriangles() int {
+	return floats.Count(func(closed float64) bool { return closed > 0 }, c.closed)
 }

@@ -61,6 +61,8 @@ type SmallWorld struct {
 	RandomSources, LatticeSources int
 
 	seed uint64
+	// inTriangles is how many of the component's nodes are in a triangle.
+	inTriangles int
 	// noNulls says why there are none.
 	noNulls metrics.Undefined
 	// tooSmall says that the graph is beyond judging.
@@ -115,7 +117,7 @@ func (s *SmallWorld) compare(ctx context.Context, whole *View, o Options) error 
 			return err
 		}
 	}
-	s.Observed = pointOf(own.Paths, own.Clustering, o.LowDegree)
+	s.Observed, s.inTriangles = pointOf(own.Paths, own.Clustering, o.LowDegree), own.Clustering.nodesInTriangles()
 	s.RandomSources, s.LatticeSources = v.nullSources(s.Null), v.nullSources(Lattice)
 
 	draw := s.exactNulls

@@ -64,21 +64,26 @@ func TestVerdicts(t *testing.T) {
 	rng := seeded(1)
 	deep := generate.Layered(slices.Repeat([]int{4}, 40)...)
 	deep.Edges = append(deep.Edges, metrics.Edge{From: 0, To: 8, Weight: 1})
+	tree := generate.Tree(1000, 3)
+	for child := int32(1); child < 60; child += 3 {
+		tree.Edges = append(tree.Edges, metrics.Edge{From: child, To: child + 1, Weight: 1})
+	}
 	for name, c := range map[string]struct {
 		g    *metrics.Graph
 		want Verdict
 	}{
-		"ring":              {generate.Ring(133, 6), LatticeLike},
-		"small dense ring":  {generate.Ring(30, 12), LatticeLike},
-		"p = 0.1":           {generate.WattsStrogatz(200, 8, 0.1, rng), IsSmallWorld},
-		"p = 1":             {generate.WattsStrogatz(200, 8, 1, rng), RandomLike},
-		"with strays":       {beside(generate.Star(9), generate.WattsStrogatz(200, 8, 0.1, rng)), IsSmallWorld},
-		"layers":            {generate.Layered(7, 20, 5), NotSmallWorld},
-		"deep, with a skip": {deep, NotSmallWorld},
-		"tree":              {generate.Tree(50, 2), NotSmallWorld},
-		"complete":          {generate.Complete(10), Undetermined},
-		"triangle":          {generate.Complete(3), Undetermined},
-		"no nodes":          {&metrics.Graph{}, Undetermined},
+		"ring":               {generate.Ring(133, 6), LatticeLike},
+		"small dense ring":   {generate.Ring(30, 12), LatticeLike},
+		"p = 0.1":            {generate.WattsStrogatz(200, 8, 0.1, rng), IsSmallWorld},
+		"p = 1":              {generate.WattsStrogatz(200, 8, 1, rng), RandomLike},
+		"with strays":        {beside(generate.Star(9), generate.WattsStrogatz(200, 8, 0.1, rng)), IsSmallWorld},
+		"layers":             {generate.Layered(7, 20, 5), NotSmallWorld},
+		"deep, with a skip":  {deep, NotSmallWorld},
+		"tree":               {generate.Tree(50, 2), NotSmallWorld},
+		"tree, 20 triangles": {tree, NotSmallWorld},
+		"complete":           {generate.Complete(10), Undetermined},
+		"triangle":           {generate.Complete(3), Undetermined},
+		"no nodes":           {&metrics.Graph{}, Undetermined},
 	} {
 		if got, reason := smallWorld(t, c.g, Options{Nulls: AutomaticNulls}).Verdict(); got != c.want {
 			t.Errorf("%s is %s, want %s: %s", name, got, c.want, reason)

@@ -28,8 +28,10 @@ const (
 //     in a deep net. A small lattice cannot reach 2.5, so it is also lattice-like
 //     with C and L both at least 80% of the way from the random nulls to the lattice.
 //  5. No triangle in any null: undetermined.
-//  6. Gamma of 1.2 or more, and C over 3 null SDs above C_rand: small-world.
-//  7. Otherwise random-like.
+//  6. Gamma under 1.2, or C within 3 null SDs of C_rand: random-like.
+//  7. Under a tenth of the nodes in a triangle: not small-world. The nulls of a
+//     sparse graph have so few that a handful, in a tree, would pass the last test.
+//  8. Otherwise small-world.
 //
 // Omega and phi describe and do not decide: their usual cut-offs reject C. elegans.
 func (s *SmallWorld) Verdict() (verdict Verdict, reason string) {
@@ -68,6 +70,9 @@ func (s *SmallWorld) judge(random, lattice Point) (Verdict, string) {
 		return RandomLike, compared + ", short of the 1.2 that a small world needs."
 	case s.Observed.C <= random.C+3*stat.StdDev(nullC, nil):
 		return RandomLike, compared + ", which is within 3 standard deviations of them."
+	case 10*s.inTriangles < s.ComponentNodes:
+		return NotSmallWorld, fmt.Sprintf("%s, but only %d of the %d nodes are in a triangle, short of the tenth that a small world needs.",
+			compared, s.inTriangles, s.ComponentNodes)
 	}
 	return IsSmallWorld, fmt.Sprintf("%s, while paths are only %.2f times as long.", compared, longer)
 }

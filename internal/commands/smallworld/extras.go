@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -45,25 +44,6 @@ func chosenExtras(call *command.Call) (steps []step, err error) {
 		}
 	}
 	return steps, nil
-}
-
-// onNulls returns a measure's values on nulls of a view, or none if there are no
-// nulls to be had. A null on which it is undefined gives the zero T.
-func onNulls[T any](ctx context.Context, a *analysis, v *structure.View, kind structure.Null,
-	of func(context.Context, *structure.View) (T, error),
-) ([]T, error) {
-	if a.nulls == 0 {
-		return nil, nil
-	}
-	ensemble, err := structure.OnNulls(ctx, v, kind, a.nulls, a.call.Seed(),
-		func(ctx context.Context, null *structure.View, _ *rand.Rand) (T, error) {
-			value, err := of(ctx, null)
-			return value, failure(err)
-		})
-	if err != nil || ensemble.Frozen {
-		return nil, err
-	}
-	return ensemble.Values, nil
 }
 
 // addWithNulls adds a measure of the whole view, beside its values on nulls.

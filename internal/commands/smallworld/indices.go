@@ -3,8 +3,6 @@ package smallworld
 import (
 	"context"
 
-	"gonum.org/v1/gonum/stat"
-
 	"bionic/internal/figure"
 	"bionic/internal/result"
 	"bionic/metrics/structure"
@@ -123,26 +121,6 @@ func index(name string) func(structure.Estimate, error) result.Measure {
 		}
 		return m.Within(e.Low, e.High)
 	}
-}
-
-// against sets a measure beside its values on nulls, with the p-value of its
-// being so high. It leaves the measure alone if there are none.
-func against(m result.Measure, kind structure.Null, values []float64) result.Measure {
-	if len(values) == 0 || !m.Defined() {
-		return m
-	}
-	null := result.Null{Kind: string(kind), Count: len(values), Mean: stat.Mean(values, nil)}
-	if len(values) > 1 {
-		null.SD = stat.StdDev(values, nil)
-	}
-	asHigh := 1
-	for _, x := range values {
-		if x >= m.Value-1e-12 {
-			asHigh++
-		}
-	}
-	null.P = float64(asHigh) / float64(len(values)+1)
-	return m.Against(null)
 }
 
 func (a *analysis) addNulls(s *structure.SmallWorld) {

@@ -21,7 +21,7 @@ var Command = &command.Command{
 	Summary: "Measure a network's structure against null graphs",
 	Help: `Measures path length and clustering, and sets them against random graphs of the same degrees and against ring lattices.
 
-The verdict is small-world, lattice-like, random-like, not small-world (no triangles) or undetermined. By default the graph is simple, undirected and binary, and the path length is over the pairs that can reach each other.
+The verdict is small-world, lattice-like, random-like, not small-world (hardly any triangles) or undetermined. By default the graph is simple, undirected and binary, and the path length is over the pairs that can reach each other.
 
 A model is trained first only if its weights are used: by --weighted, --threshold, --density or --keep.`,
 	Example: "smallworld kiii:channels=20",

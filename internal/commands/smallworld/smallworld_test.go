@@ -45,6 +45,15 @@ func expect(t *testing.T, r *result.Result, want map[string]float64) {
 	}
 }
 
+func TestNullsOfAnyMagnitude(t *testing.T) {
+	for _, scale := range []float64{1e-250, 1, 1e250} {
+		null := against(result.Number("", "", 4*scale), "", []float64{scale, 2 * scale, 3 * scale}).Null
+		if !(math.Abs(null.SD/scale-1) < 1e-12) || null.P != 0.25 {
+			t.Errorf("at a scale of %g the null is %+v, want that SD and p = 1/4", scale, null)
+		}
+	}
+}
+
 func expectNote(t *testing.T, r *result.Result, words string) {
 	t.Helper()
 	if !strings.Contains(strings.Join(r.Notes, " "), words) {

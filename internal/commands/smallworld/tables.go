@@ -9,43 +9,6 @@ import (
 	"bionic/metrics/structure"
 )
 
-// cell is a value of a table beside the same cell of its nulls.
-type cell struct {
-	value float64
-	null  *result.Null
-}
-
-func cellOf[T any](value float64, nulls []T, pick func(T) float64) cell {
-	values := make([]float64, len(nulls))
-	for i, null := range nulls {
-		values[i] = pick(null)
-	}
-	return cell{value, against(result.Number("", "", value), "", values).Null}
-}
-
-// The methods give nil, an empty cell, for what is undefined.
-
-func (c cell) mean() any {
-	if c.null == nil {
-		return nil
-	}
-	return c.null.Mean
-}
-
-func (c cell) ratio() any {
-	if c.null == nil || c.null.Mean == 0 {
-		return nil
-	}
-	return c.value / c.null.Mean
-}
-
-func (c cell) z() any {
-	if c.null == nil || c.null.SD <= 1e-12*c.null.Mean {
-		return nil
-	}
-	return (c.value - c.null.Mean) / c.null.SD
-}
-
 func (a *analysis) bipartiteClustering(ctx context.Context) error {
 	layers := a.r.Graph.Layers
 	eachPair := func(ctx context.Context, v *structure.View) ([]result.Measure, error) {
