@@ -223,6 +223,14 @@ def test_the_score_heads_evaluate_and_compare(bionic):
     assert ["undefined"] * 2 not in [row[1:] for row in rows]
 
 
+def test_compare_drops_folders_that_tell_nothing_apart(bionic, tmp_path):
+    (tmp_path / "other").mkdir()
+    a, b = write_graphs(tmp_path, {"a": nx.cycle_graph(12), "b": nx.path_graph(12)})
+    (twin,) = write_graphs(tmp_path / "other", {"a": nx.star_graph(12)})
+    assert bionic("compare", a, b)["tables"][0]["columns"] == ["test", "a.csv", "b.csv"]
+    assert bionic("compare", a, twin)["tables"][0]["columns"] == ["test", str(a), str(twin)]
+
+
 def test_users_score_against_their_own_references(bionic, binary, control_graphs, tmp_path):
     ring, table, saved = control_graphs[0], tmp_path / "rings.json", tmp_path / "result.json"
     bionic("references", ring, "--out", table)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"bionic/internal/command"
 	"bionic/internal/commands/chaos"
@@ -77,7 +76,6 @@ func evaluate(ctx context.Context, call *command.Call) (*result.Result, error) {
 				table.Detail = true
 			}
 		}
-		part.Reason = sentence(part.Reason)
 		absorb(r, part)
 	}
 	r.Verdict = strings.Join(verdicts, ", ")
@@ -97,14 +95,4 @@ func absorb(r, part *result.Result) {
 		}
 	}
 	r.Graph, r.Traces = cmp.Or(r.Graph, part.Graph), cmp.Or(r.Traces, part.Traces)
-}
-
-// sentence gives a reason a capital and a full stop.
-func sentence(reason string) string {
-	if reason == "" {
-		return ""
-	}
-	letters := []rune(strings.TrimSuffix(reason, "."))
-	letters[0] = unicode.ToUpper(letters[0])
-	return string(letters) + "."
 }

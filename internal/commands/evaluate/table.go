@@ -2,7 +2,9 @@ package evaluate
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"bionic/internal/commands/chaos"
 	"bionic/internal/commands/score"
@@ -15,10 +17,7 @@ import (
 // sideBySide has a column a target, and rows for the ranking, if there is one,
 // and for each test's verdict and key measures.
 func sideBySide(evaluations []*result.Result, ranking *score.Ranking, overSeeds bool) *result.Table {
-	table := &result.Table{Columns: []string{"test"}}
-	for _, evaluation := range evaluations {
-		table.Columns = append(table.Columns, evaluation.Target)
-	}
+	table := &result.Table{Columns: append([]string{"test"}, labels(evaluations)...)}
 	if ranking != nil {
 		addRanking(table, testsNamed(evaluations, score.Command.Name), ranking, overSeeds)
 	}
@@ -31,6 +30,22 @@ func sideBySide(evaluations []*result.Result, ranking *score.Ranking, overSeeds 
 		}
 	}
 	return table
+}
+
+// labels names the targets without their folders, if that still tells them apart.
+func labels(evaluations []*result.Result) []string {
+	var whole, short []string
+	for _, evaluation := range evaluations {
+		name, params, has := strings.Cut(evaluation.Target, ":")
+		if name = filepath.Base(name); has {
+			name += ":" + params
+		}
+		whole, short = append(whole, evaluation.Target), append(short, name)
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(short)))) < len(short) {
+		return whole
+	}
+	return short
 }
 
 // testsNamed returns one test of each evaluation, or nil where it has none.
@@ -136,13 +151,13 @@ func cell(test *result.Result, name string, withInterval bool) any {
 
 func reasons(evaluations []*result.Result, ranking *score.Ranking) *result.Table {
 	table := &result.Table{Title: "Why", Columns: []string{"target", "test", "reason"}}
-	for i, evaluation := range evaluations {
-		for _, test := range evaluation.Parts {
+	for i, label := range labels(evaluations) {
+		for _, test := range evaluations[i].Parts {
 			reason := test.Reason
 			if test.Command == score.Command.Name {
 				reason = ranking.Reasons[i]
 			}
-			table.Append(evaluation.Target, test.Command, reason)
+			table.Append(label, test.Command, reason)
 		}
 	}
 	return table
