@@ -73,7 +73,8 @@ type Analysis struct {
 //  4. Periodic: the autocorrelation returns to 0.8 after n/4 samples, and neighbours
 //     stay together or one of the tests in 5 and 6 rules chaos out.
 //  5. Stochastic: [Series.Determinism] fails.
-//  6. Chaotic: an embedding was found, neighbours part exponentially, and [Series.ZeroOne] is not under 0.1.
+//  6. Chaotic: an embedding was found, neighbours part exponentially, [Series.ZeroOne]
+//     is not under 0.1, and the series comes back to its states.
 //  7. Undetermined.
 //
 // It stops at the first three, unless o asks for Wolf's method or a given fit,
@@ -196,6 +197,11 @@ func (a *Analysis) judge(ctx context.Context, s Series, o Options) error {
 	if k := a.ZeroOne; k.Undefined == nil && k.Number < regular {
 		a.conclude(s.recurs())
 		doubt = metrics.Undefinedf("the 0-1 test finds regular motion (K = %.2f)", k.Number)
+	}
+	if doubt == nil {
+		if doubt = s.drift(ctx, a.Embedding); failed(doubt) {
+			return doubt
+		}
 	}
 	if doubt != nil {
 		a.conclude(found(Undetermined, "%s, as in a deterministic series, but chaos is not shown (%v)", prediction, doubt))

@@ -63,6 +63,7 @@ func TestVerdicts(t *testing.T) {
 		"band-passed noise":     {must(signal.NewBandPass(8, 13, 250)).Apply(noise), chaos.Stochastic},
 		"a large network":       {tanhUnit(n), chaos.Stochastic},
 		"random walk":           {signal.RandomWalk(n, rng()), chaos.Undetermined},
+		"fast sweep":            {tabulate(n, func(t float64) float64 { return math.Sin(0.7 * t * (1 + t/n/4)) }), chaos.Undetermined},
 		"sweep":                 {tabulate(n, func(t float64) float64 { return math.Sin(0.2 * t * (1 + t/n/2)) }), chaos.Undetermined},
 	} {
 		a := must(chaos.Analyse(t.Context(), c.x, chaos.DefaultOptions()))

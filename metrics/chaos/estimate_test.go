@@ -116,10 +116,11 @@ func TestZeroOne(t *testing.T) {
 		x         []float64
 		low, high float64
 	}{
-		"white noise":  {signal.WhiteNoise(2000, rng()), 0.97, 1},
-		"noisy sine":   {noisy(tabulate(2000, math.Sin), 0.5), 0.8, 1},
-		"Lorenz":       {lorenz(), 0.85, 1},
-		"period eight": {systems.Logistic(3.55).Series(2000, rng()), -0.1, 0.1},
+		"white noise":    {signal.WhiteNoise(2000, rng()), 0.97, 1},
+		"noisy sine":     {noisy(tabulate(2000, math.Sin), 0.5), 0.8, 1},
+		"Lorenz":         {lorenz(), 0.85, 1},
+		"coarse Rössler": {systems.Rossler(0.5).Series(4000, rng()), 0.5, 1},
+		"period eight":   {systems.Logistic(3.55).Series(2000, rng()), -0.1, 0.1},
 	} {
 		between(t, name, must(seriesOf(c.x).ZeroOne(t.Context(), 1)), c.low, c.high)
 	}

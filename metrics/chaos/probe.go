@@ -2,9 +2,11 @@ package chaos
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"bionic/internal/parallel"
+	"bionic/metrics"
 	"bionic/metrics/chaos/neighbours"
 )
 
@@ -41,4 +43,23 @@ func (s Series) probes(ctx context.Context, e Embedding, ahead, most int, q neig
 		return nil, errNoNeighbours
 	}
 	return probes, nil
+}
+
+// drift says, as an undefined error, that a series never comes back to its
+// states, as a sweep does not. On an attractor a state's nearest neighbour is
+// anywhere in time, at a median gap of 0.29 of the series; where the system
+// itself changes, it is nearby (Kennel 1997, Phys. Rev. E 56, 316).
+func (s Series) drift(ctx context.Context, e Embedding) error {
+	probes, err := s.probes(ctx, e, 0, 500, neighbours.Query{Count: 1})
+	if err != nil {
+		return err
+	}
+	gaps := make([]float64, len(probes))
+	for i, p := range probes {
+		gaps[i] = math.Abs(float64(p.state-p.near[0].Index)) / float64(len(s.x))
+	}
+	if gap := median(gaps); gap < 0.15 {
+		return metrics.Undefinedf("the series drifts: like states lie only %.0f%% of it apart, where 29%% is usual", 100*gap)
+	}
+	return nil
 }

@@ -17,12 +17,14 @@ import (
 // Biol. 3, 11). K is near 0 for regular motion, and near 1 for chaos and for
 // noise, so it means something only once [Series.Determinism] has passed.
 //
-// An oversampled series is reduced to its local extrema. The test uses the
-// first 2,000 values, and is undefined on under 100.
+// An oversampled series looks regular, so it is reduced to its local extrema: one
+// whose range is over 10 mean steps (Toker's rule), or that has over 6 samples
+// to a swing. The test uses the first 2,000 values, and is undefined on under 100.
 func (s Series) ZeroOne(ctx context.Context, seed uint64) (float64, error) {
 	x := s.x
-	if n := len(x); floats.Max(x)-floats.Min(x) > 10*floats.Distance(x[1:], x[:n-1], 1)/float64(n-1) {
-		x = extrema(x)
+	n, turns := len(x), extrema(x)
+	if 3*len(turns) < n || floats.Max(x)-floats.Min(x) > 10*floats.Distance(x[1:], x[:n-1], 1)/float64(n-1) {
+		x = turns
 	}
 	if len(x) < 100 {
 		return 0, metrics.Undefinedf("the 0-1 test needs 100 values, or extrema of a smooth series, and there are %d", len(x))
