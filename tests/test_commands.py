@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -130,3 +131,11 @@ def test_event_codes_do_not_enter_a_recordings_synchrony(bionic, data):
     assert measures()["channels"] == 4
     assert measures()["mean_plv"] == measures("--record", "C3,C4,Cz")["mean_plv"]
     assert measures()["mean_plv"] != measures("--record", "C3,C4,Cz,Status")["mean_plv"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+def test_the_memory_limit_follows_ulimit(binary):
+    line = 'ulimit -v 7000000; exec "$0" smallworld bp:layers=8000-8000-8000'
+    done = subprocess.run(["sh", "-c", line, binary], capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "the limit is" in done.stderr

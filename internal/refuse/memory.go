@@ -19,12 +19,13 @@ func MemoryLimit() float64 {
 	return float64(availableMemory() / 2)
 }
 
-// availableMemory is the machine's, or the less that a container or a Slurm job is given.
+// availableMemory is the machine's, or the less that a container, a Slurm job or ulimit leaves.
 var availableMemory = sync.OnceValue(func() uint64 {
+	available := min(memory.TotalMemory(), addressSpaceLeft())
 	if limit, err := memlimit.FromCgroup(); err == nil {
-		return min(limit, memory.TotalMemory())
+		return min(limit, available)
 	}
-	return memory.TotalMemory()
+	return available
 })
 
 // IfTooLarge refuses work, such as "PLV of 1000000 channels", whose estimated

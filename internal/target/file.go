@@ -3,6 +3,7 @@ package target
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 
 	"golang.org/x/sync/errgroup"
@@ -80,7 +81,8 @@ func (f *file) read(ctx context.Context, want formats.Kind, origin *Origin) (*fo
 		return nil, err
 	}
 	if !content.holds(want) {
-		return nil, lacks(f.name, want)
+		as := map[formats.Kind]string{formats.Graph: "--as edges or --as matrix", formats.Traces: "--as traces"}[want]
+		return nil, fmt.Errorf("%w; if it is a table that was taken for the wrong thing, say %s", lacks(f.name, want), as)
 	}
 	if f.credit != "" {
 		origin.Notes = append(origin.Notes, f.credit)
