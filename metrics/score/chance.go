@@ -8,14 +8,16 @@ import "math"
 // chanceSDs is how far above its nulls an index of structure must stand.
 const chanceSDs = 3
 
-// chanceRhythm returns the height, in dB, that under one noise in a thousand
-// reaches. The constant is from simulated white noise and random walks. Locked
-// channels share their luck, so they count as fewer, and copies as one. The square
-// of locking would be exact; its fourth power spares weak rhythms in 10 s of EEG.
+// chanceRhythm returns the height, in dB, that noise seldom reaches, as found by
+// simulation: about once in 100 long records, whose slope gives them away, and
+// under once in 1,000 short ones.
+//
+// Locked channels share their luck, so they count as fewer, and copies as one. The
+// square of locking would be exact; its fourth power spares weak rhythms in 10 s of EEG.
 func (w Windows) chanceRhythm(locking float64) float64 {
 	channels := float64(w.Channels)
-	independent := channels / (1 + (channels-1)*math.Pow(locking, 4))
-	return 15 / math.Sqrt(float64(w.Count)*independent)
+	windows := float64(w.Count) * channels / (1 + (channels-1)*math.Pow(locking, 4))
+	return 9/math.Sqrt(windows) + 17/windows
 }
 
 // chanceLocking returns what independent channels seldom reach. The consistency of
