@@ -27,6 +27,13 @@ func runPaper(ctx context.Context, call *command.Call) (*result.Result, error) {
 	if err := failure(noEdges); err != nil {
 		return nil, err
 	}
+	addPaperIndices(r, p, noEdges)
+	describePaper(r, p)
+	a.drawTopology()
+	return r, nil
+}
+
+func addPaperIndices(r *result.Result, p structure.Analytic, noEdges error) {
 	random, noRandom := p.Random()
 	gamma, lambda, sigma, _ := p.Indices()
 	r.Add(
@@ -49,6 +56,9 @@ func runPaper(ctx context.Context, call *command.Call) (*result.Result, error) {
 	default:
 		r.Verdict, r.Reason = string(structure.NotSmallWorld), fmt.Sprintf("Sigma is %.4f, which fails the paper's test of being over 1.", sigma)
 	}
+}
+
+func describePaper(r *result.Result, p structure.Analytic) {
 	r.Set("convention", "paper")
 	r.Set("null", "analytic")
 	r.Set("directed", r.Graph.Directed && !p.BothWays)
@@ -59,6 +69,4 @@ func runPaper(ctx context.Context, call *command.Call) (*result.Result, error) {
 	r.Notef("A ring lattice also passes the paper's test; leave out --convention paper for the sound one.")
 	r.Did("Path length L and clustering C were compared with the analytic values ln n / ln k and k / n, where k counts links in and out, "+
 		"and a network was called small-world if sigma = (C / C_rand) / (L / L_rand) exceeded 1.", wattsStrogatz, humphriesGurney)
-	a.drawTopology()
-	return r, nil
 }
