@@ -3,6 +3,8 @@ package format
 import (
 	"encoding/binary"
 	"math"
+
+	"github.com/x448/float16"
 )
 
 // Type is a TensorProto.DataType.
@@ -66,7 +68,7 @@ func (t Type) at(data []byte, i int) float64 {
 	case Double:
 		return math.Float64frombits(le.Uint64(data[8*i:]))
 	case Float16:
-		return half(le.Uint16(data[2*i:]))
+		return float64(float16.Frombits(le.Uint16(data[2*i:])).Float32())
 	case BFloat16:
 		return float64(math.Float32frombits(uint32(le.Uint16(data[2*i:])) << 16))
 	case Uint4:
@@ -89,18 +91,4 @@ func (t Type) at(data []byte, i int) float64 {
 		return float64(int64(le.Uint64(data[8*i:])))
 	}
 	return float64(data[i])
-}
-
-// half reads an IEEE 754 binary16.
-func half(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
-	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 31:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return sign * math.Inf(1)
-	}
-	return math.NaN()
 }
