@@ -7,7 +7,7 @@ IN_ENV := PATH="$(ENV)/bin:$$PATH"
 
 export CGO_ENABLED := 0
 
-.PHONY: build run test race soak test-slurm test-arm64 lint lab data generate dist clean
+.PHONY: build run test race soak test-slurm test-arm64 lint lab data generate dist bench clean
 
 build:
 	go build -o bin/bionic ./cmd/bionic
@@ -61,8 +61,12 @@ generate: $(ENV)/ready
 dist: $(ENV)/ready
 	$(IN_ENV) scripts/dist
 
+# Our times beside the peers'. BENCHFLAGS=--write puts them in docs/performance.md.
+bench: build .env-peers/ready .env-kernels/ready
+	.env-peers/bin/python -m bench $(BENCHFLAGS)
+
 clean:
-	rm -rf bin dist .env .env-peers
+	rm -rf bin dist .env .env-peers .env-kernels
 
 # $(call environment,FILE) makes the environment that holds the target.
 define environment
@@ -73,4 +77,10 @@ define environment
 endef
 
 $(ENV)/ready: environment.yml
+	$(call environment,$<)
+
+.env-peers/ready: bench/environment.yml
+	$(call environment,$<)
+
+.env-kernels/ready: bench/kernels/environment.yml
 	$(call environment,$<)

@@ -126,7 +126,7 @@ def test_a_plugin_that_died_between_cells_is_started_again(kernel):
     [
         ("%smallworld bp:layers=10-100000000-100000000-10", "the limit is"),
         ("%run bp:layers=10304-100000000-40", "needs about"),
-        ("%run bp:layers=10304-1000000000-40", "each from 1 to 100000000"),
+        ("%run bp:layers=10304-1000000000-40", "needs about"),
         ("%synchrony kiii --samples 100000000000", "the limit is"),
         ("def down(n): return down(n + 1)\ndown(0)", "deep"),
     ],

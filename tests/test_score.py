@@ -248,3 +248,12 @@ def test_users_score_against_their_own_references(bionic, binary, control_graphs
     ):
         done = subprocess.run([binary, *words], capture_output=True, text=True, check=False)
         assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+def test_a_connectome_is_neither_ranked_below_a_model_nor_lets_one_win_without_its_traces(bionic, data, tmp_path):
+    script = tmp_path / "save.star"
+    script.write_text('save(graph("kiii"), "kiii.graphml")')
+    subprocess.run(["bionic", "script", script], cwd=tmp_path, check=True)
+    worm = str(data("graphs/celegansneural.gml"))
+    rows = bionic("score", worm, "bp", "kiii.graphml", "kiii", cwd=tmp_path)["tables"][0]["rows"]
+    assert [row[:2] for row in rows] == [[1, "kiii"], [2, "bp"], [None, worm], [None, "kiii.graphml"]]

@@ -56,21 +56,7 @@ func (f Folder) Gather(ctx context.Context, study *Study) (*Outcome, error) {
 }
 
 func average(records []*result.Result) (means []mean) {
-	var measures result.Measures
-	values := map[string][]float64{}
-	for _, r := range records {
-		if r == nil {
-			continue
-		}
-		for _, m := range r.Measures {
-			if _, known := values[m.Name]; !known {
-				measures, values[m.Name] = append(measures, m), nil
-			}
-			if m.Defined() {
-				values[m.Name] = append(values[m.Name], m.Value)
-			}
-		}
-	}
+	measures, values := command.Gather(records)
 	for _, m := range measures {
 		means = append(means, mean{command.Mean(m, values[m.Name]), len(values[m.Name])})
 	}

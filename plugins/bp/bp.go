@@ -14,8 +14,6 @@ import (
 // Model is the plugin.
 type Model struct{}
 
-var usualLayers = []int{7, 100, 40}
-
 // weightGain is the variance of a neuron's first summed input, given inputs of variance 1.
 const weightGain = 4
 
@@ -25,7 +23,7 @@ func (Model) Describe() sdk.Description {
 	return sdk.Description{
 		Name: "bp", Version: "1.0.0",
 		Summary:      "Multilayer perceptron, trained by backpropagation on principal components",
-		Params:       append([]sdk.Param{layered.LayersParam(usualLayers)}, schedule.Params()...),
+		Params:       append([]sdk.Param{layered.LayersParam("7-100-classes")}, schedule.Params()...),
 		Structure:    "A few layers, each fully connected to the next; modelled on no particular part of the brain",
 		Transmission: "Forward only; a neuron passes a weighted sum through a sigmoid, y = σ(Σ wx + b)",
 		Learning:     "Backpropagation of the classification error",
@@ -35,7 +33,7 @@ func (Model) Describe() sdk.Description {
 
 // Graph implements [sdk.Model].
 func (Model) Graph(_ context.Context, req *sdk.Request, graph *sdk.Graph) error {
-	sizes, err := layered.Sizes(req, usualLayers)
+	sizes, err := layered.Sizes(req)
 	if err == nil {
 		layered.DrawLayers(graph, sizes, nil)
 	}
@@ -66,7 +64,7 @@ func (Model) System(ctx context.Context, req *sdk.Request) (*sdk.System, error) 
 }
 
 func prepare(ctx context.Context, req *sdk.Request) (*layered.Job, layered.Perceptron, error) {
-	return layered.NewPerceptron(ctx, req, usualLayers, weightGain, inputs)
+	return layered.NewPerceptron(ctx, req, weightGain, inputs)
 }
 
 func inputs(ctx context.Context, req *sdk.Request, count int) ([2]numerics.Matrix, error) {

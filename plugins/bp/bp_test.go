@@ -17,7 +17,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 }
 
 func BenchmarkEpoch(b *testing.B) {
-	job, net, err := layered.NewPerceptron(b.Context(), layeredtest.EpochRequest(b, Model{}), usualLayers, weightGain, layeredtest.Uniform)
+	job, net, err := layered.NewPerceptron(b.Context(), layeredtest.EpochRequest(b, Model{}), weightGain, layeredtest.Uniform)
 	layeredtest.Must(b, err)
 	layeredtest.BenchmarkEpoch(b, job, job.Backpropagation(net))
 }

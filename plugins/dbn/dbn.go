@@ -12,8 +12,6 @@ import (
 // Model is the plugin.
 type Model struct{}
 
-var usualLayers = []int{944, 100, 100, 40}
-
 // weightGain is small, so that an RBM begins with its hidden units undecided.
 const weightGain = 1
 
@@ -23,7 +21,7 @@ func (Model) Describe() sdk.Description {
 	return sdk.Description{
 		Name: "dbn", Version: "1.0.0",
 		Summary: "Deep belief network, trained by contrastive divergence on local binary patterns",
-		Params: append(append([]sdk.Param{layered.LayersParam(usualLayers)}, schedule.Params()...),
+		Params: append(append([]sdk.Param{layered.LayersParam("944-100-100-classes")}, schedule.Params()...),
 			sdk.Param{Name: "cd_rate", Help: "step size of contrastive divergence", Default: 0.15, Min: 0, Max: 100},
 			sdk.Param{Name: "finetune", Help: "further epochs of backpropagation through all layers", Default: 0, Min: 0, Max: layered.MaxEpochs},
 			sdk.Param{Name: "schedule", Help: "train one layer after another, each for all epochs, or all layers together",
@@ -38,7 +36,7 @@ func (Model) Describe() sdk.Description {
 
 // Graph implements [sdk.Model].
 func (Model) Graph(_ context.Context, req *sdk.Request, graph *sdk.Graph) error {
-	sizes, err := layered.Sizes(req, usualLayers)
+	sizes, err := layered.Sizes(req)
 	if err == nil {
 		layered.DrawLayers(graph, sizes, nil)
 	}
@@ -47,7 +45,7 @@ func (Model) Graph(_ context.Context, req *sdk.Request, graph *sdk.Graph) error 
 
 // Run implements [sdk.Runner].
 func (Model) Run(ctx context.Context, req *sdk.Request, rec *sdk.Recorder) error {
-	job, perceptron, err := layered.NewPerceptron(ctx, req, usualLayers, weightGain, inputs)
+	job, perceptron, err := layered.NewPerceptron(ctx, req, weightGain, inputs)
 	if err != nil {
 		return err
 	}

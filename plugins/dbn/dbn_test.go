@@ -17,7 +17,7 @@ import (
 )
 
 func uniformNet(t testing.TB, req *sdk.Request) *net {
-	job, perceptron, err := layered.NewPerceptron(t.Context(), req, usualLayers, weightGain, layeredtest.Uniform)
+	job, perceptron, err := layered.NewPerceptron(t.Context(), req, weightGain, layeredtest.Uniform)
 	layeredtest.Must(t, err)
 	return newNet(job, perceptron)
 }

@@ -77,7 +77,7 @@ func (Model) Run(ctx context.Context, req *sdk.Request, rec *sdk.Recorder) error
 			return err
 		}
 	}
-	if graph := rec.TrainedGraph(); graph != nil {
+	if graph := rec.TrainedGraph(); graph != nil && req.Params.Bool("learn") {
 		if err := e.network.draw(req, graph); err != nil {
 			return err
 		}

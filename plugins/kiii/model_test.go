@@ -30,7 +30,11 @@ func TestLearningChangesOnlyLateralM1Weights(t *testing.T) {
 	for _, wiring := range []string{"standard", "paper"} {
 		weights := func(learn bool) map[[2]string]float64 {
 			params := sdk.Params{"channels": 8, "wiring": wiring, "learn": learn}
-			graph := record(t, &sdk.Request{Params: params, Data: darkAndBright(), Samples: 1}).Graph
+			req := &sdk.Request{Params: params, Data: darkAndBright(), Samples: 1}
+			graph := record(t, req).Graph
+			if !learn { // then a run sends none
+				graph, _ = sdktest.Start(t, Model{}).Graph(t.Context(), req)
+			}
 			byEnds := map[[2]string]float64{}
 			graph.Visit(func(from, to int32, weight float64) { byEnds[[2]string{graph.Labels[from], graph.Labels[to]}] = weight })
 			return byEnds

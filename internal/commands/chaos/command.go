@@ -139,9 +139,3 @@ func noteUnused(r *result.Result, call *command.Call, why string, names ...strin
 		r.Notef("%s had no effect: %s.", strings.Join(unused, ", "), why)
 	}
 }
-
-// sentence makes a sentence of one of the library's clauses, which begin in ASCII.
-func sentence(clause string) string {
-	first := min(1, len(clause))
-	return strings.ToUpper(clause[:first]) + clause[first:] + "."
-}

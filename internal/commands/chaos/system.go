@@ -28,7 +28,7 @@ func ofSystem(ctx context.Context, call *command.Call, system *metrics.System) (
 		rate = call.Float("rate")
 	}
 	c := newClock(system.Clock, rate, "step")
-	r := &result.Result{Verdict: string(s.Verdict), Reason: sentence(s.Reason)}
+	r := &result.Result{Verdict: string(s.Verdict), Reason: result.Sentence(s.Reason)}
 	r.Set("method", benettin)
 	r.Set("variables", len(system.State))
 	r.Set("steps", s.Steps)
@@ -66,7 +66,7 @@ func addSpectrum(r *result.Result, s *chaos.Spectrum, c clock, variables int) {
 	}
 	r.Add(result.Of("kaplan_yorke", "", dimension, err).AsKey())
 	if s.Missing != nil {
-		r.Notes = append(r.Notes, sentence(s.Missing.Error()))
+		r.Notes = append(r.Notes, result.Sentence(s.Missing.Error()))
 	}
 	if len(s.Exponents) < 2 {
 		return

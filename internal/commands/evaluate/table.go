@@ -89,9 +89,15 @@ func addRow(table *result.Table, label string, tests []*result.Result, cell func
 const undefined = "undefined"
 
 func addRanking(table *result.Table, cards []*result.Result, ranking *score.Ranking, overSeeds bool) {
-	addRow(table, "rank", cards, func(i int, _ *result.Result) any { return ranking.Places[i] })
-	addRow(table, "standing", cards, func(i int, _ *result.Result) any { return ranking.Standings[i].Value })
-	addRow(table, "  95% interval", cards, func(i int, _ *result.Result) any {
+	ranked := slices.Clone(cards)
+	for i, place := range ranking.Places {
+		if place == 0 {
+			ranked[i] = nil
+		}
+	}
+	addRow(table, "rank", ranked, func(i int, _ *result.Result) any { return ranking.Places[i] })
+	addRow(table, "standing", ranked, func(i int, _ *result.Result) any { return ranking.Standings[i].Value })
+	addRow(table, "  95% interval", ranked, func(i int, _ *result.Result) any {
 		return fmt.Sprintf("%.3f to %.3f", ranking.Standings[i].Low, ranking.Standings[i].High)
 	})
 	for i, name := range keyNames(cards) {

@@ -69,7 +69,7 @@ func measure(ctx context.Context, call *command.Call, r *result.Result) (*score.
 		describeWindows(r, profile.Windows)
 	}
 	for _, d := range profile.Discounted {
-		r.Notef("%s counts as 0: it is %.2g, and chance reaches %.2g in data of this size", d.Name, d.Value, d.Chance)
+		r.Notef("The index %s counts as 0: it is %.2g, and chance reaches %.2g in data of this size.", d.Name, d.Value, d.Chance)
 	}
 	return profile, nil
 }

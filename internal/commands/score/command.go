@@ -25,8 +25,9 @@ var Command = &command.Command{
 and dynamics. Each index of a part counts by how near it lies to its range in real
 connectomes and healthy recordings, so more is not always better.
 
-A part that cannot be measured is missing, and the degree is over the rest. Several
-targets are ranked with a missing part counted as 0, so leaving one out never wins.`,
+A part that cannot be measured is missing, and the degree is over the rest. Models
+are ranked with a missing part counted as 0, and a file that lacks a part is not
+ranked against what has it, so leaving one out never wins.`,
 	Example:  "score kiii bp",
 	Args:     command.Args{Name: "TARGET", Min: 1, Max: command.Many},
 	Options:  options,

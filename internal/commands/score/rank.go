@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ import (
 
 // Ranking orders several targets. Its lists are in the order in which those were given.
 type Ranking struct {
-	// Places count from 1, and equal standings share one.
+	// Places count from 1, and equal standings share one. A target that is not
+	// ranked has place 0, and no standing.
 	Places    []int
 	Standings []score.Estimate
 	// Reasons say what holds each back, and why any part is missing.
@@ -32,27 +34,52 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 		return nil, err
 	}
 	all := references.Bands()
-	r := &Ranking{Picture: picture(cards, all)}
-	var scores []score.Score
+	r := &Ranking{Picture: picture(cards, all), Places: make([]int, len(cards)), Standings: make([]score.Estimate, len(cards))}
 	for _, card := range cards {
 		bound(card)
-		scores, r.Reasons = append(scores, scoreOf(card)), append(r.Reasons, reasonOf(card, all))
+		r.Reasons = append(r.Reasons, reasonOf(card, all))
 	}
-	r.Standings = score.Standings(scores)
-	for _, own := range r.Standings {
-		place := 1
-		for _, other := range r.Standings {
-			if other.Value > own.Value {
-				place++
+	entered, scores := contenders(cards)
+	standings := score.Standings(scores)
+	for k, i := range entered {
+		r.Places[i], r.Standings[i] = 1, standings[k]
+		for _, other := range standings {
+			if other.Value > standings[k].Value {
+				r.Places[i]++
 			}
 		}
-		r.Places = append(r.Places, place)
 	}
-	r.Notes = []string{"ranks go by standing, and are not told apart where its intervals overlap"}
+	if len(entered) > 0 {
+		r.Notes = append(r.Notes, "Ranks go by standing, and are not told apart where its intervals overlap.")
+	}
 	if slices.ContainsFunc(scores, func(s score.Score) bool { return coverage(s) != coverage(scores[0]) }) {
-		r.Notes = append(r.Notes, "the targets have different parts: standing counts a missing part as 0, and bionic_degree leaves it out")
+		r.Notes = append(r.Notes, "The targets have different parts: standing counts a missing part as 0, and bionic_degree leaves it out.")
+	}
+	if len(entered) < len(cards) {
+		r.Notes = append(r.Notes, "Data that show only some parts of their system are not ranked against other parts. Compare them part by part.")
 	}
 	return r, nil
+}
+
+// contenders returns the places and scores of the cards that can be ranked, or
+// none if that is fewer than two. A part that a model lacks counts against it.
+// A part that a file lacks was merely not recorded: as 0 it would put a worm
+// below a model, and left out it would flatter a model saved without its traces.
+func contenders(cards []*result.Result) (entered []int, scores []score.Score) {
+	covered := map[score.Part]score.Estimate{}
+	for _, card := range cards {
+		maps.Copy(covered, scoreOf(card).Parts)
+	}
+	for i, card := range cards {
+		isModel := slices.ContainsFunc(card.Provenance.Inputs, func(input result.Input) bool { return input.Kind == "plugin" })
+		if s := scoreOf(card); isModel || len(s.Parts) == len(covered) {
+			entered, scores = append(entered, i), append(scores, s)
+		}
+	}
+	if len(entered) < 2 {
+		return nil, nil
+	}
+	return entered, scores
 }
 
 // ranked returns the result of scoring several targets, best first.
@@ -69,6 +96,9 @@ func ranked(call *command.Call, cards []*result.Result) (*result.Result, error) 
 	for i, card := range cards {
 		standing := ranking.Standings[i]
 		row := []any{ranking.Places[i], card.Target, standing.Value, standing.Low, standing.High}
+		if ranking.Places[i] == 0 {
+			row = []any{nil, card.Target, nil, nil, nil}
+		}
 		for _, name := range table.Columns[len(row):] {
 			if m, _ := card.Measures.Get(name); m.Defined() {
 				row = append(row, m.Value)
@@ -79,7 +109,9 @@ func ranked(call *command.Call, cards []*result.Result) (*result.Result, error) 
 		table.Append(row...)
 		reasons.Append(card.Target, ranking.Reasons[i])
 	}
-	slices.SortStableFunc(table.Rows, func(a, b []any) int { return cmp.Compare(a[0].(int), b[0].(int)) })
+	// Those with no rank go last.
+	place := func(row []any) int { return cmp.Or(row[0], any(len(cards)+1)).(int) }
+	slices.SortStableFunc(table.Rows, func(a, b []any) int { return place(a) - place(b) })
 	r := &result.Result{Parts: cards, Tables: []*result.Table{table, reasons}, Notes: ranking.Notes, Figures: []figure.Figure{ranking.Picture}}
 	NoteBudgets(call, r)
 	return r, nil

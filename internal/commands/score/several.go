@@ -31,11 +31,11 @@ func NoteBudgets(call *command.Call, r *result.Result) {
 			r.Set("data", data)
 		}
 		if budget, short := part.Settings["budget"]; short {
-			r.Notef("%s ran on a short budget: %s", part.Target, budget)
+			r.Notef("The model %s ran on a short budget: %s.", part.Target, budget)
 		}
 	}
 	if seeds := call.Int(command.Seeds.Name); seeds > 1 {
 		r.Set("seeds", seeds)
-		r.Notef("values are means over %d seeds, with their 95%% intervals or ± half of them", seeds)
+		r.Notef("Values are means over %d seeds, with their 95%% intervals or ± half of them.", seeds)
 	}
 }

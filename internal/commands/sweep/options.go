@@ -50,8 +50,8 @@ func (cs commands) passedOptions() []command.Option {
 		var takers []string
 		alike := true
 		for _, c := range cs {
-			if other, err := c.Option(option.Name); err == nil {
-				takers, alike = append(takers, c.Name), alike && reflect.DeepEqual(other, option)
+			if j := slices.IndexFunc(c.Options, func(o command.Option) bool { return o.Name == option.Name }); j >= 0 {
+				takers, alike = append(takers, c.Name), alike && reflect.DeepEqual(c.Options[j], option)
 			}
 		}
 		help := "as in " + strings.Join(takers, ", ")

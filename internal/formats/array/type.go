@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/x448/float16"
 )
 
 // Kind is a family of element types. The letters are numpy's.
@@ -86,19 +88,7 @@ func (t Type) integer(littleEndian []byte) float64 {
 }
 
 // half widens an IEEE 754 binary16.
-func half(bits uint16) float64 {
-	sign := 1 - 2*float64(bits>>15)
-	exponent, fraction := int(bits>>10&31), float64(bits&1023)
-	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 31:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return sign * math.Inf(1)
-	}
-	return math.NaN()
-}
+func half(bits uint16) float64 { return float64(float16.Frombits(bits).Float32()) }
 
 // extended rounds an x87 80-bit number, which is numpy's longdouble on x86.
 func extended(mantissa uint64, signAndExponent uint16) float64 {

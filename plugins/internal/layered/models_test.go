@@ -56,6 +56,7 @@ func TestGraphSizes(t *testing.T) {
 		{"bp", sdk.Request{Data: faces, Params: sdk.Params{"layers": "7-100-50-40"}}, 197, 7700},
 		{"bp", sdk.Request{Data: faces, Params: sdk.Params{"layers": "10-20-5"}}, 35, 300},
 		{"bp", sdk.Request{Data: digits}, 117, 1700},
+		{"bp", sdk.Request{Data: digits, Params: sdk.Params{"layers": "7-100-40"}}, 147, 4700},
 		{"dbn", sdk.Request{}, 1184, 108400},
 		{"lenet5", sdk.Request{Data: faces}, 169, 4828},
 		// Layers of 28², 6×24², 6×12², 16×8², 16×4², 84 and 10 neurons.

@@ -4,7 +4,8 @@ package layered
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 
 	"bionic/sdk"
 )
@@ -31,22 +32,24 @@ func (s Schedule) Params() []sdk.Param {
 }
 
 // LayersParam declares the parameter that [Sizes] reads.
-func LayersParam(usual []int) sdk.Param {
-	return sdk.Param{Name: "layers", Default: usual, Min: 1, Max: 1e8,
-		Help: "neurons in each layer, from input to output; the default's last follows the data's class count"}
+func LayersParam(usual string) sdk.Param {
+	return sdk.Param{Name: "layers", Default: usual,
+		Help: "neurons in each layer, from input to output, joined by dashes; classes stands for the data's class count"}
 }
 
-// Sizes returns the layers that req asks for. The usual ones get an output for
-// each class of the data, and any others are taken as they are.
-func Sizes(req *sdk.Request, usual []int) ([]int, error) {
-	sizes := slices.Clone(req.Params.Ints("layers"))
-	if len(sizes) < 2 {
-		return nil, sdk.Invalidf("layers is %s; give at least an input and an output layer, as in %s", sdk.Format(sizes), sdk.Format(usual))
+// Sizes returns the layers that req asks for.
+func Sizes(req *sdk.Request) ([]int, error) {
+	classes := 40 // ORL's, for a graph drawn with no data
+	if req.Data != nil {
+		classes = len(req.Data.Classes)
 	}
-	if req.Data != nil && slices.Equal(sizes, usual) {
-		sizes[len(sizes)-1] = len(req.Data.Classes)
+	text := strings.ReplaceAll(req.Params.Text("layers"), "classes", strconv.Itoa(classes))
+	parsed, err := sdk.Param{Name: "layers", Default: []int{}, Min: 1, Max: 1e12}.Parse(text)
+	sizes, _ := parsed.([]int)
+	if err == nil && len(sizes) < 2 {
+		return nil, sdk.Invalidf("layers is %s; give at least an input and an output layer, as in 7-100-40", text)
 	}
-	return sizes, nil
+	return sizes, err
 }
 
 // Layers names the layers of a fully connected net: input, hidden1, …, output.

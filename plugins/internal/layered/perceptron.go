@@ -19,9 +19,9 @@ type Perceptron struct {
 type Inputs func(ctx context.Context, req *sdk.Request, count int) ([2]numerics.Matrix, error)
 
 // NewPerceptron checks req and builds the sigmoid net that it asks for; see
-// [Sizes] for usual and [NewStack] for gain.
-func NewPerceptron(ctx context.Context, req *sdk.Request, usual []int, gain float64, inputs Inputs) (job *Job, p Perceptron, err error) {
-	sizes, err := Sizes(req, usual)
+// [NewStack] for gain.
+func NewPerceptron(ctx context.Context, req *sdk.Request, gain float64, inputs Inputs) (job *Job, p Perceptron, err error) {
+	sizes, err := Sizes(req)
 	if err != nil {
 		return nil, p, err
 	}
