@@ -10,7 +10,7 @@ g
 #> ^<graph from lists: 4 nodes, 3 edges, weighted>
 ---
 m = model("bp", layers=[2, 3, 4])
-check((m.name, m.spec, m.parameters["layers"]), ("bp", "bp:layers=2-3-4", [2, 3, 4]))
+check((m.name, m.spec, m.parameters["layers"]), ("bp", "bp:layers=2-3-4", "2-3-4"))
 net = m.graph()
 first, middle, last = net.layers
 part = net.pick(middle + ":2-3", last)

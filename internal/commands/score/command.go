@@ -68,7 +68,7 @@ func run(ctx context.Context, call *command.Call) (*result.Result, error) {
 	err = parallel.For(ctx, len(cards), func(i int) (err error) {
 		if cards[i], err = call.Part(ctx, one, call.Args[i], nil); err == nil {
 			explain(cards[i], references.Bands())
-			noteOwnEntry(cards[i], references)
+			cards[i].Notes = append(cards[i].Notes, ownEntry(cards[i], references)...)
 		}
 		return err
 	})

@@ -65,12 +65,12 @@ func describeScore(r *result.Result, references *score.References) {
 		"over its indices, and the bionic degree the mean of the parts that could be measured.", len(references.Entries), cited))
 }
 
-// noteOwnEntry warns that a file which is itself a reference lies in the bands for that reason alone.
-func noteOwnEntry(card *result.Result, references *score.References) {
+// ownEntry warns that a file which is itself a reference lies in the bands for that reason alone.
+func ownEntry(card *result.Result, references *score.References) (notes []string) {
 	for _, entry := range references.Entries {
 		if slices.ContainsFunc(card.Provenance.Inputs, func(input result.Input) bool { return entry.SHA256 != "" && input.SHA256 == entry.SHA256 }) {
-			card.Notef("This file is one of the references; --without %s scores it against the others.", entry.Group)
-			return
+			return []string{fmt.Sprintf("The target %s is one of the references; --without %s scores it against the others.", card.Target, entry.Group)}
 		}
 	}
+	return nil
 }

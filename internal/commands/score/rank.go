@@ -37,7 +37,7 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 	r := &Ranking{Picture: picture(cards, all), Places: make([]int, len(cards)), Standings: make([]score.Estimate, len(cards))}
 	for _, card := range cards {
 		bound(card)
-		r.Reasons = append(r.Reasons, reasonOf(card, all))
+		r.Reasons, r.Notes = append(r.Reasons, reasonOf(card, all)), append(r.Notes, ownEntry(card, references)...)
 	}
 	entered, scores := contenders(cards)
 	standings := score.Standings(scores)
