@@ -191,7 +191,7 @@ def test_leaving_out_a_weak_part_does_not_win(bionic, tmp_path):
     result = bionic("score", tmp_path / "short.npz", tmp_path / "whole.npz")
     short, whole = result["parts"]
     assert value(short) == value(short, "structure") > value(whole)
-    assert [row[:2] for row in result["tables"][0]["rows"]] == [[1, whole["target"]], [2, short["target"]]]
+    assert [row[:2] for row in result["tables"][0]["rows"]] == [[1, whole["target"]], ["not ranked", short["target"]]]
 
 
 def test_training_is_not_scored_as_running(bionic):
@@ -256,4 +256,4 @@ def test_a_connectome_is_neither_ranked_below_a_model_nor_lets_one_win_without_i
     subprocess.run(["bionic", "script", script], cwd=tmp_path, check=True)
     worm = str(data("graphs/celegansneural.gml"))
     rows = bionic("score", worm, "bp", "kiii.graphml", "kiii", cwd=tmp_path)["tables"][0]["rows"]
-    assert [row[:2] for row in rows] == [[1, "kiii"], [2, "bp"], [None, worm], [None, "kiii.graphml"]]
+    assert [row[:2] for row in rows] == [[1, "kiii"], [2, "bp"], ["not ranked", worm], ["not ranked", "kiii.graphml"]]

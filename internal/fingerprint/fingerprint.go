@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// fineTick is longer than the tick of most file systems' clocks.
+const fineTick = 20 * time.Millisecond
+
 // Stamp is a cheap mark of a file or a folder's files that differs once they
 // have changed. It is good only within this process.
 func Stamp(path string) string {
@@ -20,6 +23,10 @@ func Stamp(path string) string {
 	root, _ := filepath.Abs(path)
 	root, _ = filepath.EvalSymlinks(root)
 	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
+		// A file written a moment ago is worth the wait: it would be read or started twice.
+		if at, err := changed(path); err == nil && time.Since(at) > 0 {
+			time.Sleep(fineTick - time.Since(at))
+		}
 		info, err := os.Stat(path)
 		if at, unknown := changed(path); err == nil && unknown == nil && settled(at) {
 			fmt.Fprintln(hash, path, info.Size(), info.ModTime().UnixNano(), at.UnixNano())
@@ -34,7 +41,7 @@ func Stamp(path string) string {
 // settled reports whether the file system's clock has ticked since a change, so
 // that another change would show. Some, such as FAT and Lustre, count whole seconds.
 func settled(change time.Time) bool {
-	tick := 20 * time.Millisecond
+	tick := fineTick
 	if change.Nanosecond() == 0 {
 		tick = 2 * time.Second
 	}

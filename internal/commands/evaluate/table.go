@@ -95,7 +95,12 @@ func addRanking(table *result.Table, cards []*result.Result, ranking *score.Rank
 			ranked[i] = nil
 		}
 	}
-	addRow(table, "rank", ranked, func(i int, _ *result.Result) any { return ranking.Places[i] })
+	addRow(table, "rank", cards, func(i int, _ *result.Result) any {
+		if ranked[i] == nil {
+			return score.Unranked
+		}
+		return ranking.Places[i]
+	})
 	addRow(table, "standing", ranked, func(i int, _ *result.Result) any { return ranking.Standings[i].Value })
 	addRow(table, "  95% interval", ranked, func(i int, _ *result.Result) any {
 		return fmt.Sprintf("%.3f to %.3f", ranking.Standings[i].Low, ranking.Standings[i].High)

@@ -13,6 +13,9 @@ import (
 	"bionic/metrics/score"
 )
 
+// Unranked stands in a table for place 0.
+const Unranked = "not ranked"
+
 // Ranking orders several targets. Its lists are in the order in which those were given.
 type Ranking struct {
 	// Places count from 1, and equal standings share one. A target that is not
@@ -49,7 +52,7 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 			}
 		}
 	}
-	if len(entered) > 0 {
+	if len(entered) > 1 {
 		r.Notes = append(r.Notes, "Ranks go by standing, and are not told apart where its intervals overlap.")
 	}
 	if slices.ContainsFunc(scores, func(s score.Score) bool { return coverage(s) != coverage(scores[0]) }) {
@@ -61,8 +64,8 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 	return r, nil
 }
 
-// contenders returns the places and scores of the cards that can be ranked, or
-// none if that is fewer than two. A part that a model lacks counts against it.
+// contenders returns the places and scores of the cards that can be ranked.
+// A part that a model lacks counts against it.
 // A part that a file lacks was merely not recorded: as 0 it would put a worm
 // below a model, and left out it would flatter a model saved without its traces.
 func contenders(cards []*result.Result) (entered []int, scores []score.Score) {
@@ -75,9 +78,6 @@ func contenders(cards []*result.Result) (entered []int, scores []score.Score) {
 		if s := scoreOf(card); isModel || len(s.Parts) == len(covered) {
 			entered, scores = append(entered, i), append(scores, s)
 		}
-	}
-	if len(entered) < 2 {
-		return nil, nil
 	}
 	return entered, scores
 }
@@ -97,7 +97,7 @@ func ranked(call *command.Call, cards []*result.Result) (*result.Result, error) 
 		standing := ranking.Standings[i]
 		row := []any{ranking.Places[i], card.Target, standing.Value, standing.Low, standing.High}
 		if ranking.Places[i] == 0 {
-			row = []any{nil, card.Target, nil, nil, nil}
+			row = []any{Unranked, card.Target, nil, nil, nil}
 		}
 		for _, name := range table.Columns[len(row):] {
 			if m, _ := card.Measures.Get(name); m.Defined() {
@@ -109,8 +109,10 @@ func ranked(call *command.Call, cards []*result.Result) (*result.Result, error) 
 		table.Append(row...)
 		reasons.Append(card.Target, ranking.Reasons[i])
 	}
-	// Those with no rank go last.
-	place := func(row []any) int { return cmp.Or(row[0], any(len(cards)+1)).(int) }
+	place := func(row []any) int {
+		own, _ := row[0].(int)
+		return cmp.Or(own, len(cards)+1)
+	}
 	slices.SortStableFunc(table.Rows, func(a, b []any) int { return place(a) - place(b) })
 	r := &result.Result{Parts: cards, Tables: []*result.Table{table, reasons}, Notes: ranking.Notes, Figures: []figure.Figure{ranking.Picture}}
 	NoteBudgets(call, r)
