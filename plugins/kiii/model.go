@@ -100,7 +100,7 @@ func (Model) System(ctx context.Context, req *sdk.Request) (*sdk.System, error) 
 	}
 	s, stimulus := newSimulator(e.network), make([]float64, e.network.channels)
 	return &sdk.System{
-		State: settled, Clock: sdk.Seconds, Rate: sampleRate, Steps: 20 * sampleRate, Interval: 20,
+		State: settled, Clock: sdk.Seconds, Rate: sampleRate, Steps: 20 * sampleRate, Interval: 50,
 		Advance: func(ctx context.Context, state []float64, from, steps int) (err error) {
 			s.restore(state)
 			for sample := from; sample < from+steps && err == nil; sample++ {
