@@ -30,9 +30,10 @@ soak: $(ENV)/ready
 test-slurm: $(ENV)/ready
 	$(IN_ENV) pytest -q tests/on_slurm.py
 
-# The numerics, metrics and models on another architecture. Needs qemu-user.
+# The numerics, metrics and models on another architecture. Needs qemu-user, which
+# cannot follow the tests that start their own binary.
 test-arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/numerics/... ./metrics/... ./plugins/*/...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 -skip ConformanceKit ./internal/numerics/... ./metrics/... ./plugins/...
 
 lint: $(ENV)/ready
 	$(IN_ENV) golangci-lint run
@@ -72,7 +73,7 @@ clean:
 define environment
 	@test -n "$(CONDA)" || { echo "This needs micromamba, mamba or conda on PATH." >&2; exit 1; }
 	rm -rf "$(@D)"
-	"$(CONDA)" env create --yes --quiet --prefix "$(@D)" --file $(1)
+	"$(CONDA)" env create --yes --quiet --prefix "$(abspath $(@D))" --file $(1)
 	touch "$@"
 endef
 
