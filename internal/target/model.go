@@ -170,7 +170,10 @@ func (m *model) request(ctx context.Context, running bool, origin *Origin) (*sdk
 			return nil, "", err
 		}
 		origin.Settings["data"] = data.Name
-		origin.Notes = append(origin.Notes, data.Notes...)
+		// There is nothing to say of how the builtin set was read, unless an accuracy rests on it.
+		if o.Full || data.Name != "builtin" {
+			origin.Notes = append(origin.Notes, data.Notes...)
+		}
 		origin.Inputs = append(origin.Inputs, result.Input{Kind: "data", Name: data.Name, SHA256: data.SHA256})
 	}
 	identity := key(m.program.Key, *req, origin.Inputs)
