@@ -6,6 +6,8 @@ ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH"
 
 export CGO_ENABLED := 0
+# Property tests draw the same cases every time, unless you choose others.
+export RAPID_SEED ?= 1
 
 .PHONY: build run test race soak test-slurm test-arm64 lint lab data generate dist bench clean
 

@@ -2,7 +2,6 @@ package cell_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,14 +17,6 @@ import (
 	"bionic/internal/target"
 )
 
-// seeded checks a property on the same cases at every run.
-func seeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
-	rapid.Check(t, property)
-}
-
 func TestSubstitutedTextStaysOneWord(t *testing.T) {
 	var got []target.Target
 	s := newSession(t, &command.Command{
@@ -36,7 +27,7 @@ func TestSubstitutedTextStaysOneWord(t *testing.T) {
 		},
 	})
 	texts := rapid.StringOf(rapid.RuneFrom([]rune("a é-=$#%'\"\\{}\n\x001")))
-	seeded(t, func(rt *rapid.T) {
+	rapid.Check(t, func(rt *rapid.T) {
 		text := texts.Draw(rt, "text")
 		_, err := s.run(t.Context(), "text = "+strconv.Quote(text)+"\n%echo $text \"a ${text} b\"")
 		if want := target.Named(text, "a "+text+" b"); err != nil || !slices.Equal(got, want) {
@@ -56,7 +47,7 @@ func expression(t *rapid.T, depth int) string {
 // The guards and the bounded display must not change what small programs give.
 func TestAgreesWithPlainStarlark(t *testing.T) {
 	s := newSession(t)
-	seeded(t, func(rt *rapid.T) {
+	rapid.Check(t, func(rt *rapid.T) {
 		code := "[" + expression(rt, rapid.IntRange(1, 2).Draw(rt, "depth")) + "]"
 		want, wantErr := starlark.EvalOptions(new(syntax.FileOptions), new(starlark.Thread), "", code, nil)
 		got, err := s.run(t.Context(), code)

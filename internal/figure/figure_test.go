@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"flag"
 	"image"
 	"image/png"
 	"io"
@@ -22,13 +21,6 @@ import (
 	"bionic/internal/refuse"
 	"bionic/metrics"
 )
-
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 func render(t rapid.TB, f Figure, o Options) []byte {
 	t.Helper()

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -62,9 +61,6 @@ func anyTraces(t *rapid.T) *metrics.Traces {
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	ctx, dir := t.Context(), t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		g, traces := anyGraph(t), anyTraces(t)
