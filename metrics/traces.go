@@ -1,5 +1,7 @@
 package metrics
 
+import "strconv"
+
 // Clock says what passes between two samples. Synchrony over training is not
 // the synchrony of a running system, so every report names its clock.
 type Clock string
@@ -32,6 +34,19 @@ type Traces struct {
 	Unit string
 	// Stimuli are the stretches during which a stimulus was on.
 	Stimuli []Span
+}
+
+// NewTraces returns channels named "1", "2" and so on, sampled at rate, which is
+// 0 where there is none.
+func NewTraces(rate float64, channels ...[]float64) *Traces {
+	traces := &Traces{Channels: channels, Clock: Steps, Rate: rate}
+	if rate > 0 {
+		traces.Clock = Seconds
+	}
+	for i := range channels {
+		traces.Names = append(traces.Names, strconv.Itoa(i+1))
+	}
+	return traces
 }
 
 // Span is the samples from From up to but not including To, counted from 0.

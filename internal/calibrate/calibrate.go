@@ -105,12 +105,5 @@ func (o Outcome) plausible(count int) bool {
 
 // series makes a target of channels sampled at rate, which is 0 where there is none.
 func series(rate float64, channels ...[]float64) target.Target {
-	traces := &metrics.Traces{Channels: channels, Clock: metrics.Steps, Rate: rate}
-	if rate > 0 {
-		traces.Clock = metrics.Seconds
-	}
-	for i := range channels {
-		traces.Names = append(traces.Names, strconv.Itoa(i+1))
-	}
-	return target.Target{Name: "series", Traces: traces}
+	return target.Target{Name: "series", Traces: metrics.NewTraces(rate, channels...)}
 }

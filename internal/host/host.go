@@ -69,7 +69,7 @@ func (h *Host) Borrow(ctx context.Context, program Program) (*client.Plugin, err
 	if err != nil {
 		return nil, err
 	}
-	config.Env = slices.Concat(config.Env, h.Env)
+	config.Env = h.Env
 	return client.Launch(ctx, config)
 }
 

@@ -27,11 +27,7 @@ func (c count) words(yes, no string) string {
 	return fmt.Sprintf("%s (%d of %d)", word, c.seeds, c.of)
 }
 
-func tally(trials []*trial, claim int, by convention) count {
-	return tallyOf(trials, claim, subject{by, false})
-}
-
-func tallyOf(trials []*trial, claim int, s subject) count {
+func tally(trials []*trial, claim int, s subject) count {
 	c := count{of: len(trials)}
 	for _, t := range trials {
 		if o := t.outcomes[claim][s]; o.held {
@@ -50,7 +46,7 @@ func claimsTable(trials []*trial) *result.Table {
 	}
 	for i, claim := range claims {
 		table.Append(i+1, claim.text,
-			tally(trials, i, paperTests).words("held", "not held"), tally(trials, i, soundTests).words("held", "not held"), claim.caveat)
+			tally(trials, i, subject{by: paperTests}).words("held", "not held"), tally(trials, i, subject{by: soundTests}).words("held", "not held"), claim.caveat)
 	}
 	return table
 }
@@ -65,9 +61,9 @@ func auditTable(trials []*trial) *result.Table {
 			rule := map[convention]string{paperTests: claim.paperRule, soundTests: claim.soundRule}[by]
 			models, control := subject{by, false}, subject{by, true}
 			table.Append(i+1, string(by), rule, "the models",
-				tallyOf(trials, i, models).words("held", "not held"), trials[0].outcomes[i][models].evidence)
+				tally(trials, i, models).words("held", "not held"), trials[0].outcomes[i][models].evidence)
 			table.Append(i+1, string(by), "the same", claim.control,
-				tallyOf(trials, i, control).words("passes too", "fails"), trials[0].outcomes[i][control].evidence)
+				tally(trials, i, control).words("passes too", "fails"), trials[0].outcomes[i][control].evidence)
 		}
 	}
 	return table

@@ -2,7 +2,6 @@ package paper
 
 import (
 	"math"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,7 +26,7 @@ func (j *judge) noises(samples int, offsets ...float64) *metrics.Traces {
 		channels[i] = noise.WhiteNoise(samples, parallel.Rand(j.seed, i))
 		floats.AddConst(offset, channels[i])
 	}
-	return named(channels)
+	return metrics.NewTraces(0, channels...)
 }
 
 func decays() *metrics.Traces {
@@ -45,13 +44,5 @@ func curves(samples int, at func(t, channel float64) float64) *metrics.Traces {
 			channels[c] = append(channels[c], at(float64(t), float64(c+1)))
 		}
 	}
-	return named(channels)
-}
-
-func named(channels [][]float64) *metrics.Traces {
-	traces := &metrics.Traces{Channels: channels, Clock: metrics.Steps}
-	for c := range channels {
-		traces.Names = append(traces.Names, strconv.Itoa(c+1))
-	}
-	return traces
+	return metrics.NewTraces(0, channels...)
 }

@@ -91,10 +91,10 @@ func describe(r *result.Result, data string, trials []*trial) {
 	}
 	var byPaper, bySound int
 	for i := range claims {
-		if tally(trials, i, paperTests).held() {
+		if tally(trials, i, subject{by: paperTests}).held() {
 			byPaper++
 		}
-		if tally(trials, i, soundTests).held() {
+		if tally(trials, i, subject{by: soundTests}).held() {
 			bySound++
 		}
 	}

@@ -36,7 +36,6 @@ func place(card *result.Result, all bands) (indices []placed) {
 
 // explain adds to a card what follows from its measures: a sentence, a table and a picture.
 func explain(card *result.Result, all bands) {
-	bound(card)
 	covers := coverage(scoreOf(card))
 	if covers == "" {
 		card.Reason = "No part of the degree could be measured."
@@ -50,15 +49,6 @@ func explain(card *result.Result, all bands) {
 	}
 	card.Tables = slices.Insert(card.Tables, 0, table)
 	card.Figures = []figure.Figure{picture([]*result.Result{card}, all)}
-}
-
-// bound keeps the intervals of the degree and its parts within 0 to 1, which one over seeds may leave.
-func bound(card *result.Result) {
-	for _, m := range card.Measures {
-		if m.Key && m.Interval != nil {
-			m.Interval[0], m.Interval[1] = max(m.Interval[0], 0), min(m.Interval[1], 1)
-		}
-	}
 }
 
 // coverage names a score's parts, or is empty if it has none.

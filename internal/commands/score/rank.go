@@ -39,7 +39,6 @@ func Rank(call *command.Call, cards []*result.Result) (*Ranking, error) {
 	all := references.Bands()
 	r := &Ranking{Picture: picture(cards, all), Places: make([]int, len(cards)), Standings: make([]score.Estimate, len(cards))}
 	for _, card := range cards {
-		bound(card)
 		r.Reasons, r.Notes = append(r.Reasons, reasonOf(card, all)), append(r.Notes, ownEntry(card, references)...)
 	}
 	entered, scores := contenders(cards)
