@@ -37,8 +37,9 @@ test-slurm: $(ENV)/ready
 test-arm64:
 	GOARCH=arm64 go test -short -exec qemu-aarch64 -skip ConformanceKit ./internal/numerics/... ./metrics/... ./plugins/...
 
+# The linter's cache holds absolute paths, so one shared with a deleted checkout gives false findings.
 lint: $(ENV)/ready
-	$(IN_ENV) golangci-lint run
+	$(IN_ENV) GOLANGCI_LINT_CACHE="$(ENV)/lint-cache" golangci-lint run
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check --quiet
 	$(IN_ENV) mypy
