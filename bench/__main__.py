@@ -31,6 +31,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("sections", nargs="*", choices=SECTIONS | SURVEYS, help="the sections to run; by default, all")
     parser.add_argument("--seed", type=int, default=1, help="seed of the inputs")
     parser.add_argument("--scale", type=float, default=1, help="factor on the sizes of the inputs")
+    parser.add_argument("--only", default="", metavar="TEXT", help="survey only the cases that hold this text")
     parser.add_argument("--write", action="store_true", help="put the tables into docs/performance.md")
     parser.add_argument("--peers", type=Path, default=sys.prefix, help="conda environment of the peers, if not this one")
     parser.add_argument("--kernels", type=Path, default=ROOT / ".env-kernels", help="conda environment of the other kernels")
@@ -49,7 +50,8 @@ def publish(section: str, table: str) -> None:
 def main() -> None:
     options = arguments()
     with tempfile.TemporaryDirectory(prefix="bionic-bench-") as folder:
-        bench = Bench(Inputs(Path(folder), options.seed, options.scale), options.peers.resolve(), options.kernels.resolve())
+        inputs = Inputs(Path(folder), options.seed, options.scale)
+        bench = Bench(inputs, options.peers.resolve(), options.kernels.resolve(), options.only)
         for section in options.sections or SECTIONS | SURVEYS:
             print(f"\n## {section}\n", flush=True)
             rows: list[Row] = []

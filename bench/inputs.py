@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.integrate import odeint
 from scipy.signal import lfilter
 
+from bench import spikes
 from bench.peers import NIGHT_CHANNELS, NIGHT_RATE
 
 Maker = Callable[[Path, int, np.random.Generator], None]
@@ -147,6 +148,34 @@ def images(path: Path, count: int, rng: np.random.Generator) -> None:
     np.savez(path, images=patterns[labels] + rng.integers(96, size=(count, 112, 92), dtype=np.uint8), labels=labels)
 
 
+def trials(path: Path, count: int, rng: np.random.Generator) -> None:
+    """Trials of 64 channels and 3 s, with a 10 Hz rhythm whose phase differs by trial, and lags by channel."""
+    phases = rng.uniform(0, 2 * np.pi, (count, 1, 1)) + np.arange(64)[:, None] / 10 + 2 * np.pi * 10 * np.arange(480) / EEG_RATE
+    np.save(path, np.sin(phases) + rng.normal(size=phases.shape))
+
+
+def responses(stimuli: int, units: int, rng: np.random.Generator) -> ArrayLike:
+    """Units that mix 20 features of each stimulus, which are the same at every call, with noise."""
+    features = np.random.default_rng(stimuli).normal(size=(stimuli, 20))
+    return (features @ rng.normal(size=(20, units)) + 6 * rng.normal(size=(stimuli, units))).astype(np.float32)
+
+
+def activations(path: Path, stimuli: int, rng: np.random.Generator) -> None:
+    np.savez(path, *(responses(stimuli, units, rng) for units in (8192, 4096, 4096, 1024, 512)))
+
+
+def runs(path: Path, count: int, rng: np.random.Generator) -> None:
+    path.mkdir()
+    for step in range(count):
+        eeg(path / f"step{step}.npz", 30 * EEG_RATE, rng)
+
+
+def study(path: Path, subjects: int, rng: np.random.Generator) -> None:
+    runs(folder := path.with_suffix(""), 2 * subjects, rng)
+    rows = (f"{folder.name}/step{i}.npz,{'ab'[i % 2]},{i // 2}\n" for i in range(2 * subjects))
+    path.write_text("target,condition,subject\n" + "".join(rows))
+
+
 KINDS: dict[str, tuple[str, Maker]] = {
     "smallworld": (".txt", rewired_ring(10, 0.1)),
     "connectome": (".txt", rewired_ring(20, 0.2)),
@@ -162,4 +191,12 @@ KINDS: dict[str, tuple[str, Maker]] = {
     "eeg": (".npz", eeg),
     "night": (".edf", night),
     "images": (".npz", images),
+    "trials": (".npy", trials),
+    "spikes": (".npz", spikes.write),
+    "activations": (".npz", activations),
+    "rates": (".npy", lambda path, count, rng: np.save(path, responses(count, 150, rng))),
+    "stimuli": (".npy", lambda path, count, rng: np.save(path, rng.integers(256, size=(count, 64, 64), dtype=np.uint8))),
+    "positions": (".npy", lambda path, nodes, rng: np.save(path, rng.random((nodes, 3)))),
+    "runs": ("", runs),
+    "study": (".csv", study),
 }

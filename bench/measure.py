@@ -24,7 +24,7 @@ BINARY = ROOT / "bin" / "bionic"
 
 # Some machines pin OpenBLAS to an older CPU's kernels, which would slow the peers.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
-ENVIRONMENT["BIONIC_PYTHON"] = sys.executable
+ENVIRONMENT |= {"BIONIC_PYTHON": sys.executable, "BIONIC_BINARY": str(BINARY), "PYTHONPATH": f"{ROOT}:{ROOT}/sdk/python"}
 
 
 class Failure(Exception):
@@ -112,11 +112,12 @@ def data_file(name: str) -> Path | None:
 
 @dataclass(frozen=True)
 class Bench:
-    """What every section works with. The last two are the environments that hold the peers."""
+    """What every section works with. `peers` and `kernels` are environments, and a survey's cases must hold the text `only`."""
 
     inputs: Inputs
     peers: Path
     kernels: Path
+    only: str = ""
 
     def bionic(self, *words: object, memory: bool = False) -> tuple[str, Cost]:
         return run(BINARY, *words, folder=self.inputs.folder, memory=memory)

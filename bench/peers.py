@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from bench import responses, spikes
+from bench import obvious, responses, spikes
 
 Answer = dict[str, float]
 Work = Callable[[], Answer]
@@ -304,6 +304,7 @@ JOBS: dict[str, dict[str, Callable[[str], Work]]] = {
     "sttc": {"Numba": spikes.tiling},
     "gemm": {"numpy": gemm},
     **responses.JOBS,
+    **obvious.JOBS,
 }
 
 

@@ -11,7 +11,7 @@ from scipy.signal import hilbert
 
 from bench import peers, responses, spikes
 from bench.inputs import TABLE_CHANNELS
-from bench.measure import BINARY, ROOT, Bench, Cost, agree, best, go_benchmark, run
+from bench.measure import BINARY, Bench, Cost, agree, best, go_benchmark, run
 from bench.show import Row, digits, duration, lead, megabytes, met, times
 
 
@@ -58,8 +58,6 @@ RACES = [
 # Each model's goal, and enough epochs to outweigh a run's other work.
 EPOCH_GOALS = {"bp": (10, 2000), "dbn": (2, 200), "lenet5": (2, 10)}
 LSTM_PLUGIN = """
-import sys
-sys.path.append({root!r})
 import bionic.pytorch, bench.peers
 model = bionic.pytorch.TorchModel(*bench.peers.lstm_and_inputs())
 model.learns = False  # the peer measures no untrained twin
@@ -123,7 +121,7 @@ def jobs(bench: Bench) -> Iterator[Row]:
 
 def tiling(bench: Bench) -> Row:
     """The command gives every measure at once, so the time is that of the library's one."""
-    spikes.write(path := bench.inputs.folder / "spikes.npz", np.random.default_rng(bench.inputs.seed))
+    path = bench.inputs.file("spikes", spikes.UNITS)
     title = f"All-pairs STTC, {spikes.UNITS:,} units at {spikes.RATE} Hz for {spikes.SECONDS} s"
     row, answer = race(bench, title, "sttc", path, min(go_benchmark("./metrics/spikes", "STTC", "ns/op")) / 1e9, 2)
     agree(title, bench.result("spikes", path)["measures"]["sttc"]["value"], answer["sttc"], 1e-9)
@@ -137,7 +135,7 @@ def training_seconds(bench: Bench, model: str, epochs: int) -> float:
 
 
 def lstm_spectrum(bench: Bench) -> Row:
-    (plugin := bench.inputs.folder / "lstm.py").write_text(LSTM_PLUGIN.format(root=str(ROOT)))
+    (plugin := bench.inputs.folder / "lstm.py").write_text(LSTM_PLUGIN)
     words = "chaos", plugin, "--spectrum", 2 * peers.LSTM_UNITS, "--steps", peers.LSTM_STEPS
     result = best(partial(bench.result, *words), lambda result: result["timing"]["compute_seconds"])
     title = f"All Lyapunov exponents of a {peers.LSTM_UNITS}-unit LSTM, {peers.LSTM_STEPS} steps"

@@ -46,7 +46,7 @@ def tiling(path: str) -> Callable[[], dict[str, float]]:
     return work
 
 
-def write(path: Any, rng: np.random.Generator) -> None:
+def write(path: Any, units: int, rng: np.random.Generator) -> None:
     """Poisson trains, as the Go benchmark draws them."""
-    counts = rng.poisson(RATE * SECONDS, UNITS)
+    counts = rng.poisson(RATE * SECONDS, units)
     np.savez(path, spike_times_s=np.concatenate([np.sort(rng.uniform(0, SECONDS, count)) for count in counts]), counts=counts)

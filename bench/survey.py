@@ -1,7 +1,8 @@
-"""The sections that time every command and figure, at a usual size and at ten times that, through both front ends."""
+"""The sections that time every command and figure, at a usual size and at ten times that, through each front end."""
 
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
-from bench.measure import Bench, Cost, Failure, watching
+from bench.measure import Bench, Cost, Failure, run, watching
 from bench.show import Row, duration, megabytes, times
 
 
@@ -20,6 +21,8 @@ class Case:
     text: str
     usual: int = 0
     unit: str = ""
+    obvious: str = ""
+    """The function of bench.obvious that gives its main answer."""
 
     def sizes(self, bench: Bench) -> list[int]:
         return [bench.inputs.size(self.usual * factor) for factor in (1, 10)] if self.usual else [0]
@@ -30,21 +33,39 @@ class Case:
 
 
 COMMANDS = [
-    Case("smallworld <connectome>", 300, "nodes"),
+    Case("smallworld <connectome>", 300, "nodes", "smallworld"),
+    Case("smallworld <connectome> --nulls 0 --also nodes", 300, "nodes", "node_table"),
     Case("smallworld <connectome> --nulls 0 --also all", 300, "nodes"),
-    Case("synchrony <eeg>", 9600, "samples"),
-    Case("synchrony <oscillators>", 32, "channels"),
-    Case("chaos <lorenz>", 10_000, "samples"),
-    Case("chaos <eeg>", 9600, "samples"),
+    Case("smallworld <dense>", 100, "nodes"),
+    Case("smallworld <eeg> --connectivity pearson", 9600, "samples", "functional_network"),
+    Case("smallworld <oscillators> --connectivity plv", 32, "channels"),
+    Case("smallworld <connectome> --positions <positions>", 300, "nodes"),
+    Case("synchrony <eeg>", 9600, "samples", "synchrony"),
+    Case("synchrony <oscillators>", 32, "channels", "synchrony"),
+    Case("synchrony <trials> --rate 160", 40, "trials"),
+    Case("chaos <lorenz>", 10_000, "samples", "chaos"),
+    Case("chaos <eeg>", 9600, "samples", "chaos"),
     Case("chaos kiii:channels=N", 20, "channels"),
     Case("chaos reservoir:neurons=N", 500, "neurons"),
-    Case("criticality <eeg>", 9600, "samples"),
+    Case("activity <eeg>", 9600, "samples", "activity"),
+    Case("activity <oscillators>", 100, "channels", "activity"),
+    Case("criticality <eeg>", 9600, "samples", "criticality"),
+    Case("criticality <spikes>", 100, "units"),
     Case("criticality izhikevich:neurons=N", 1000, "neurons"),
+    Case("spikes <spikes>", 100, "units", "spikes"),
+    Case("spikes izhikevich:neurons=N", 1000, "neurons"),
+    Case("representation <activations> --brain <rates>", 200, "stimuli"),
+    Case("representation lenet5:epochs=2 --brain <rates> --stimuli <stimuli>", 200, "stimuli"),
     Case("evaluate <eeg> --report eeg-N.html", 9600, "samples"),
     Case("verify eeg-N.html", 9600, "samples"),
+    Case("evaluate <connectome>", 300, "nodes"),
+    Case("evaluate <spikes>", 100, "units"),
+    Case("score <eeg>", 9600, "samples"),
     Case("score kiii:channels=N", 20, "channels"),
     Case("references <connectome> --as graph", 300, "nodes"),
     Case("sweep kiii --command synchrony --seeds N --out out", 4, "seeds"),
+    Case("contrast <study> --command synchrony", 6, "subjects"),
+    Case("checkpoints <runs>", 3, "checkpoints"),
     Case("compare bp:layers=7-N-40 kiii", 100, "neurons"),
     Case("run bp --data <images>", 400, "images"),
     Case("run dbn --data <images>", 400, "images"),
@@ -107,6 +128,11 @@ def in_notebook(bench: Bench, cell: str) -> Cost:
     return cost
 
 
+def in_python(bench: Bench, line: str) -> float:
+    clear_output(bench)
+    return float(run(sys.executable, "-m", "bench.caller", *line.split(), folder=bench.inputs.folder)[0].split()[-1])
+
+
 def row(case: Case, sizes: list[int], shell: list[Cost], notebook: list[Cost]) -> Row:
     def cell(costs: list[Cost]) -> str:
         return " → ".join(f"{duration(cost.seconds)}, {megabytes(cost.peak)}" for cost in costs)
@@ -122,15 +148,21 @@ def row(case: Case, sizes: list[int], shell: list[Cost], notebook: list[Cost]) -
 
 
 def commands(bench: Bench) -> Iterator[Row]:
-    for case in COMMANDS:
+    for case in filter(lambda case: bench.only in case.text, COMMANDS):
         sizes = case.sizes(bench)
         lines = [case.at(bench, size) for size in sizes]
         shell = [in_shell(bench, *line.split()) for line in lines]
-        yield row(case, sizes, shell, [in_notebook(bench, f"%{line}") for line in lines])
+        notebook, python = [in_notebook(bench, f"%{line}") for line in lines], [in_python(bench, line) for line in lines]
+        paths = [bench.inputs.folder / line.split()[1] for line in lines if case.obvious]
+        theirs = [bench.peer("obvious", case.obvious, path)[1].seconds for path in paths]
+        yield row(case, sizes, shell, notebook) | {
+            "Python": " → ".join(map(duration, python)),
+            "Lead over the obvious lines": " → ".join(times(peer / ours) for peer, ours in zip(theirs, python, strict=False)),
+        }
 
 
 def figures(bench: Bench) -> Iterator[Row]:
-    for case in FIGURES:
+    for case in filter(lambda case: bench.only in case.text, FIGURES):
         sizes = case.sizes(bench)
         cells = [case.at(bench, size) for size in sizes]
         saves = [f'f = {cell}\nfor kind in ["svg", "pdf", "png"]:\n    save(f, "figure." + kind)' for cell in cells]
