@@ -91,8 +91,9 @@ type System struct {
 	Steps, Interval int
 	// Float32 says that Advance rounds the state to float32.
 	Float32 bool
+	// Concurrent lets calls of Advance overlap, so that states move on several cores.
+	Concurrent bool
 	// Advance moves state, in place, from step from to step from+steps. Input and
 	// noise may depend on the step's number and the seed, and on nothing else.
-	// Calls do not overlap.
 	Advance func(ctx context.Context, state []float64, from, steps int) error
 }

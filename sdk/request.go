@@ -39,6 +39,9 @@ type Request struct {
 	Shown *Shown
 	// MemoryLimit is in bytes; see [Request.Reserve]. Zero is no limit.
 	MemoryLimit float64
+	// Progress is [Recorder.Progress] for the time that [Advancer.System] takes, as to train.
+	// A host may set it to hear of that.
+	Progress func(stage string, done, total int)
 }
 
 // Stimulus is an input held on from sample From up to sample To, counted from 0.

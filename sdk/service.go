@@ -1,10 +1,12 @@
 package sdk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"google.golang.org/grpc/codes"
@@ -112,6 +114,9 @@ func (s *service) Advance(stream wire.Model_AdvanceServer) (err error) {
 	if err != nil {
 		return err
 	}
+	req.Progress = (&Recorder{send: func(output *wire.Output) error {
+		return stream.Send(&wire.Advanced{Part: &wire.Advanced_Progress{Progress: output.GetProgress()}})
+	}}).Progress
 	system, err := advancer.System(stream.Context(), req)
 	if err != nil {
 		return err
@@ -147,11 +152,22 @@ func advance(stream wire.Model_AdvanceServer, system *System) ([][]float64, erro
 		if err != nil {
 			return nil, err
 		}
-		if err := system.Advance(stream.Context(), states[i], int(order.Start), int(order.Steps)); err != nil {
-			return nil, err
+	}
+	var moving sync.WaitGroup
+	failures := make([]error, len(states))
+	for i, state := range states {
+		move := func() {
+			defer answer(&failures[i])
+			failures[i] = system.Advance(stream.Context(), state, int(order.Start), int(order.Steps))
+		}
+		if system.Concurrent {
+			moving.Go(move)
+		} else if move(); failures[i] != nil {
+			break
 		}
 	}
-	return states, nil
+	moving.Wait()
+	return states, cmp.Or(failures...)
 }
 
 func sendStates(stream wire.Model_AdvanceServer, states [][]float64) error {

@@ -28,6 +28,8 @@ const (
 	pieceRows = 85 * tileRows
 	// A product of fewer multiplications is done before another thread has woken.
 	smallProduct = 1 << 23
+	// From this many, it is worth sharing with a thread that is awake.
+	briefProduct = 1 << 17
 )
 
 // Gemm sets c = alpha·a·b + beta·c on the calling goroutine, with a and b
@@ -39,19 +41,21 @@ const (
 // The forms AB and AtB are the quickest when c has few rows.
 func Gemm(form Form, alpha float32, a, b Matrix, beta float32, c Matrix) {
 	p := newProduct(form, alpha, a, b, beta, c)
-	for j := 0; j < c.Cols; j += blockCols {
-		p.piece(context.Background(), 0, j, c.Rows, min(blockCols, c.Cols-j))
-	}
+	p.block(0, 0, c.Rows, c.Cols)
 }
 
 // ParallelGemm is [Gemm] on all cores, with the same bytes as its result. It
 // stops early when ctx ends.
 func ParallelGemm(ctx context.Context, form Form, alpha float32, a, b Matrix, beta float32, c Matrix) error {
-	if _, depth := a.shape(form&AtB != 0); c.Rows*c.Cols*depth < smallProduct {
-		Gemm(form, alpha, a, b, beta, c)
+	p := newProduct(form, alpha, a, b, beta, c)
+	switch size := c.Rows * c.Cols * p.depth; {
+	case size < briefProduct:
+		p.block(0, 0, c.Rows, c.Cols)
+		return nil
+	case size < smallProduct:
+		p.inHalves()
 		return nil
 	}
-	p := newProduct(form, alpha, a, b, beta, c)
 	down, across := (c.Rows+pieceRows-1)/pieceRows, (c.Cols+blockCols-1)/blockCols
 	return parallel.For(ctx, down*across, func(n int) error {
 		i, j := n/across*pieceRows, n%across*blockCols
@@ -64,7 +68,7 @@ type product struct {
 	a, b, c        Matrix
 	transA, transB bool
 	alpha, beta    float32
-	depth          int
+	first, depth   int
 }
 
 func newProduct(form Form, alpha float32, a, b Matrix, beta float32, c Matrix) product {
@@ -79,6 +83,12 @@ func newProduct(form Form, alpha float32, a, b Matrix, beta float32, c Matrix) p
 	c.mustFit()
 	p.depth = depth
 	return p
+}
+
+func (p *product) block(i, j, rows, cols int) {
+	for end := j + cols; j < end; j += blockCols {
+		p.piece(context.Background(), i, j, rows, min(blockCols, end-j))
+	}
 }
 
 func (m Matrix) shape(transposed bool) (rows, cols int) {
@@ -116,7 +126,7 @@ func (p *product) piece(ctx context.Context, i, j, rows, cols int) {
 		defer packings.Put(packed)
 		t.bRow = width
 	}
-	for k := 0; k < p.depth && ctx.Err() == nil; k += blockDepth {
+	for k := p.first; k < p.depth && ctx.Err() == nil; k += blockDepth {
 		t.depth = min(blockDepth, p.depth-k)
 		var panels []float32
 		spread := 1 // from one panel to the next is spread × width values

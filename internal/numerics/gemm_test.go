@@ -78,15 +78,24 @@ func TestGemmIgnoresOldValuesAtBetaZero(t *testing.T) {
 }
 
 func TestParallelGemmGivesTheSameBytes(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	const rows, cols, depth = pieceRows + 7, blockCols + 5, blockDepth + 3
-	a, b := randomMatrix(rng, rows, depth, 0, false), randomMatrix(rng, depth, cols, 0, false)
-	got, want := NewMatrix(rows, cols), NewMatrix(rows, cols)
-	Gemm(AB, 1, a, b, 0, want)
-	if err := ParallelGemm(t.Context(), AB, 1, a, b, 0, got); err != nil {
-		t.Fatal(err)
-	}
-	checkClose(t, got.Data, want.Data, 0)
+	atEachLevel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for _, shape := range [][3]int{
+			{pieceRows + 7, blockCols + 5, blockDepth + 3}, {20, 100, 945}, {20, 944, 100}, {945, 100, 20}, {105, 105, 105}, {80, 80, 1290}, {1, 9, 200_000},
+		} {
+			for form := range AtBt + 1 {
+				rows, cols, depth, alpha := shape[0], shape[1], shape[2], []float32{1, 0.3}[form%2]
+				a, b := randomMatrix(rng, rows, depth, 0, form&AtB != 0), randomMatrix(rng, depth, cols, 0, form&ABt != 0)
+				got := randomMatrix(rng, rows, cols, 1, false)
+				want := got.clone()
+				Gemm(form, alpha, a, b, 0.7, want)
+				if err := ParallelGemm(t.Context(), form, alpha, a, b, 0.7, got); err != nil {
+					t.Fatal(err)
+				}
+				checkClose(t, got.Data, want.Data, 0)
+			}
+		}
+	})
 }
 
 func TestTransposeMatchesItsTwin(t *testing.T) {

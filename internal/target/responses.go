@@ -10,7 +10,6 @@ import (
 
 	"bionic/internal/formats"
 	"bionic/internal/host"
-	"bionic/internal/progress"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
 	"bionic/metrics"
@@ -64,11 +63,11 @@ func (m *model) responses(ctx context.Context, origin *Origin) (*metrics.Respons
 			return nil, err
 		}
 	}
-	task := progress.Start(ctx, name+": responding", 0)
-	defer task.End()
+	shown := newStages(ctx, name)
+	defer func() { shown.task.End() }()
 	s := &spool{stimuli: req.Shown.Len()}
 	err = m.loader.host.Use(ctx, program, func(plugin *client.Plugin) (err error) {
-		s.layers, err = plugin.Respond(ctx, req, func(_ string, done, total int) { task.Set(done, total) }, s.add)
+		s.layers, err = plugin.Respond(ctx, req, shown.progress, s.add)
 		return err
 	})
 	context.AfterFunc(ctx, s.remove)

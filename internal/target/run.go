@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"bionic/internal/host"
-	"bionic/internal/progress"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 	"bionic/sdk"
@@ -158,7 +157,9 @@ func (m *model) record(ctx context.Context, origin *Origin, withGraph bool) (*cl
 	withGraph = withGraph || !m.options.ByNeuron() || m.loader.cache.peek(key("run", identity, true)) != nil
 	return remember(ctx, &m.loader.cache, key("run", identity, withGraph), func() (recording *client.Recording, bytes int, err error) {
 		err = m.loader.host.Use(ctx, m.program, func(plugin *client.Plugin) (err error) {
-			recording, err = runShown(ctx, m.program.Name, plugin, req, withGraph)
+			shown := newStages(ctx, m.program.Name)
+			defer func() { shown.task.End() }()
+			recording, err = plugin.Run(ctx, req, client.RunOptions{TrainedGraph: withGraph, Progress: shown.progress, Scalar: shown.scalar})
 			return err
 		})
 		if err != nil {
@@ -171,27 +172,6 @@ func (m *model) record(ctx context.Context, origin *Origin, withGraph bool) (*cl
 			bytes += (&metrics.Spikes{Times: recording.Trains.Times}).Bytes()
 		}
 		return recording, bytes + 8*recording.Samples*len(recording.Names), nil
-	})
-}
-
-// runShown runs a plugin with a progress task for each of its stages.
-func runShown(ctx context.Context, name string, plugin *client.Plugin, req *sdk.Request, withGraph bool) (*client.Recording, error) {
-	task, current := progress.Start(ctx, name, 0), ""
-	defer func() { task.End() }()
-	return plugin.Run(ctx, req, client.RunOptions{
-		TrainedGraph: withGraph,
-		Progress: func(stage string, done, total int) {
-			if stage != current {
-				task.End()
-				task, current = progress.Start(ctx, name+": "+stage, total), stage
-			}
-			task.Set(done, total)
-		},
-		Scalar: func(name string, value float64) {
-			if name == "loss" {
-				task.Loss(value)
-			}
-		},
 	})
 }
 
@@ -214,7 +194,10 @@ func (m *model) system(ctx context.Context, origin *Origin) (*metrics.System, er
 	if err != nil {
 		return nil, err
 	}
+	shown := newStages(ctx, m.program.Name)
+	req.Progress = shown.progress
 	remote, err := plugin.System(ctx, req)
+	shown.task.End()
 	if err != nil {
 		plugin.Close()
 		return nil, host.Blame(err)

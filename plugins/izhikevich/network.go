@@ -37,13 +37,20 @@ func newNeuron(excitatory bool, r float64) neuron {
 
 // step moves on 1 ms, in two halves for v. A spike leaves v at the peak until the next step.
 func (n *neuron) step(current float64) {
-	if n.v == peak {
-		n.v, n.u = n.c, n.u+n.d
+	v, u := n.v, n.u
+	if v == peak {
+		v, u = n.c, u+n.d
 	}
-	for half := 0; half < 2 && n.v < peak; half++ {
-		n.v = min(max(n.v+0.5*((0.04*n.v+5)*n.v+140-n.u+current), floor), peak)
+	for range 2 {
+		// These branches are seldom taken, and cost far less than min and max.
+		if v += 0.5 * ((0.04*v+5)*v + 140 - u + current); v < floor {
+			v = floor
+		} else if v >= peak {
+			v = peak
+			break
+		}
 	}
-	n.u += n.a * (n.b*n.v - n.u)
+	n.v, n.u = v, u+n.a*(n.b*v-u)
 }
 
 type network struct {
@@ -51,7 +58,9 @@ type network struct {
 	synapses [][]synapse
 	stimuli  []sdk.Stimulus
 	currents []float64
-	rng      *rand.Rand
+	// noise has unit normal draws for the steps to come, and more brings the next.
+	noise []float64
+	more  <-chan []float64
 }
 
 func newNetwork(ctx context.Context, req *sdk.Request) (*network, error) {
@@ -65,7 +74,7 @@ func newNetwork(ctx context.Context, req *sdk.Request) (*network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &network{make([]neuron, size), synapses, req.Stimuli, make([]float64, size), req.Rand(noiseStream)}
+	n := &network{make([]neuron, size), synapses, req.Stimuli, make([]float64, size), nil, drawAhead(ctx, req.Rand(noiseStream), size)}
 	rng := req.Rand(neuronStream)
 	for i := range n.neurons {
 		n.neurons[i] = newNeuron(i < excitatory, rng.Float64())
@@ -74,12 +83,39 @@ func newNetwork(ctx context.Context, req *sdk.Request) (*network, error) {
 	return n, nil
 }
 
+// drawAhead draws the noise of some whole steps at a time, on another core, until ctx ends.
+func drawAhead(ctx context.Context, rng *rand.Rand, neurons int) <-chan []float64 {
+	blocks := make(chan []float64)
+	go func() {
+		defer close(blocks)
+		length := neurons * (1 + 50_000/neurons)
+		for block, inUse := make([]float64, length), make([]float64, length); ; block, inUse = inUse, block {
+			for i := range block {
+				block[i] = rng.NormFloat64()
+			}
+			select {
+			case blocks <- block:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return blocks
+}
+
 // step takes step t, and returns how many neurons spiked.
 func (n *network) step(t int) (spikes int) {
 	n.stimulate(t)
-	for i := range n.neurons {
-		n.neurons[i].step(n.currents[i] + n.neurons[i].noise*n.rng.NormFloat64())
+	if len(n.noise) == 0 {
+		if n.noise = <-n.more; n.noise == nil {
+			return 0
+		}
 	}
+	neurons, noise := n.neurons[:len(n.currents)], n.noise[:len(n.currents)]
+	for i, current := range n.currents {
+		neurons[i].step(current + neurons[i].noise*noise[i])
+	}
+	n.noise = n.noise[len(neurons):]
 	clear(n.currents)
 	for i := range n.neurons {
 		if n.neurons[i].v == peak {

@@ -31,7 +31,7 @@ func wire(ctx context.Context, req *sdk.Request) ([][]synapse, error) {
 		degree = size - 1
 	}
 	work := fmt.Sprintf("a network of %d neurons (neurons=) with %d synapses each", size, degree)
-	if err := req.Reserve(work, float64(size)*float64(8*degree+100)); err != nil {
+	if err := req.Reserve(work, float64(size)*float64(8*degree+116)); err != nil {
 		return nil, err
 	}
 	rng := req.Rand(wiringStream)

@@ -3,6 +3,8 @@ package kiii
 import (
 	"context"
 	"math"
+	"slices"
+	"sync/atomic"
 
 	"bionic/sdk"
 )
@@ -34,7 +36,28 @@ func (e *experiment) train(ctx context.Context, req *sdk.Request, report progres
 		e.patterns, err = patterns(ctx, req, e.naive.channels)
 	}
 	if learn && err == nil {
-		e.network, err = e.naive.learn(ctx, e.start, e.patterns[:req.Data.Train.Len()], report)
+		err = e.learn(ctx, req.Params.Text("wiring"), e.patterns[:req.Data.Train.Len()], report)
+	}
+	return err
+}
+
+// lastLearned spares learning again, where a command asks for several runs of one network.
+var lastLearned atomic.Pointer[lesson]
+
+// lesson is a network that has learned, with all that decided it.
+type lesson struct {
+	wiring   string
+	start    []float64
+	patterns [][]float64
+	network  *network
+}
+
+func (e *experiment) learn(ctx context.Context, wiring string, patterns [][]float64, report progress) (err error) {
+	last := lastLearned.Load()
+	if last != nil && last.wiring == wiring && slices.Equal(last.start, e.start) && slices.EqualFunc(last.patterns, patterns, slices.Equal) {
+		e.network = last.network
+	} else if e.network, err = e.naive.learn(ctx, e.start, patterns, report); err == nil {
+		lastLearned.Store(&lesson{wiring, e.start, patterns, e.network})
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"sync"
 
 	"bionic/sdk"
 )
@@ -93,17 +94,19 @@ func (Model) System(ctx context.Context, req *sdk.Request) (*sdk.System, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := e.train(ctx, req, func(string, int, int) {}); err != nil {
+	if err := e.train(ctx, req, req.Progress); err != nil {
 		return nil, err
 	}
 	settled, err := e.network.rested(ctx, e.start, req.Params.Int("settle"))
 	if err != nil {
 		return nil, err
 	}
-	s, stimulus := newSimulator(e.network), make([]float64, e.network.channels)
+	simulators := sync.Pool{New: func() any { return newSimulator(e.network) }}
 	return &sdk.System{
-		State: settled, Clock: sdk.Seconds, Rate: sampleRate, Steps: 20 * sampleRate, Interval: 50,
+		State: settled, Clock: sdk.Seconds, Rate: sampleRate, Steps: 20 * sampleRate, Interval: 50, Concurrent: true,
 		Advance: func(ctx context.Context, state []float64, from, steps int) (err error) {
+			s, stimulus := simulators.Get().(*simulator), make([]float64, e.network.channels)
+			defer simulators.Put(s)
 			s.restore(state)
 			for sample := from; sample < from+steps && err == nil; sample++ {
 				e.schedule.at(sample, stimulus)

@@ -103,10 +103,12 @@ func (Model) System(ctx context.Context, req *sdk.Request) (*sdk.System, error) 
 	}
 	clock, rate := clockOf(req)
 	return &sdk.System{
-		State: n.start, Clock: clock, Rate: rate, Steps: 10_000, Interval: 10,
+		State: n.start, Clock: clock, Rate: rate, Steps: 10_000, Interval: 10, Concurrent: true,
 		Advance: func(ctx context.Context, state []float64, from, steps int) error {
+			own := *n
+			own.sums = make([]float64, len(state))
 			for t := from; t < from+steps && ctx.Err() == nil; t++ {
-				n.step(state, t)
+				own.step(state, t)
 			}
 			return ctx.Err()
 		},

@@ -40,6 +40,9 @@ func (p *Plugin) System(ctx context.Context, req *sdk.Request) (*System, error) 
 		first, err := s.stream.Recv()
 		for spent := newBudget(req); err == nil && first.GetProgress() != nil; first, err = s.stream.Recv() {
 			heard()
+			if p := first.GetProgress(); req.Progress != nil {
+				req.Progress(p.Label, int(p.Done), int(p.Total))
+			}
 			if err := spent.spend(messageBytes); err != nil {
 				return err
 			}

@@ -14,6 +14,8 @@ const (
 	ln2High, ln2Low = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 	// degree leaves an error of 2e-16 at ±ln(2)/2.
 	degree = 12
+	// padding divides every length.
+	padding = 8
 )
 
 // width is one instruction set's vectors of float64.
@@ -52,23 +54,31 @@ func each(n reg.Register, step int, body func(i reg.Register)) {
 
 func at(base, i reg.Register) Mem { return Mem{Base: base, Index: i, Scale: 8} }
 
-// exp returns e^x = 2^k · e^r, where x = k·ln 2 + r, and overwrites x.
-func (w width) exp(x reg.VecVirtual) reg.VecVirtual {
-	VMAXPD(constant(-700), x, x)
-	VMINPD(constant(700), x, x)
-	bits, k := w.load(constant(rounder)), w.vector()
-	VFMADD231PD(constant(math.Log2E), x, bits)
-	VSUBPD(constant(rounder), bits, k)
-	VFNMADD231PD(constant(ln2High), k, x)
-	VFNMADD231PD(constant(ln2Low), k, x)
+// exps replaces each x by e^x = 2^k · e^r, where x = k·ln 2 + r. The vectors'
+// instructions are interleaved, so that one fills the other's waits.
+func (w width) exps(xs []reg.VecVirtual) {
+	var bits, rests []reg.VecVirtual
 	taylor := func(k int) Mem { return constant(1 / math.Gamma(float64(k+1))) }
-	sum := w.load(taylor(degree))
-	for i := degree - 1; i >= 0; i-- {
-		VFMADD213PD(taylor(i), x, sum)
+	for i, x := range xs {
+		VMAXPD(constant(-700), x, x)
+		VMINPD(constant(700), x, x)
+		rounded, k := w.load(constant(rounder)), w.vector()
+		VFMADD231PD(constant(math.Log2E), x, rounded)
+		VSUBPD(constant(rounder), rounded, k)
+		VFNMADD231PD(constant(ln2High), k, x)
+		VFNMADD231PD(constant(ln2Low), k, x)
+		bits, rests, xs[i] = append(bits, rounded), append(rests, x), w.load(taylor(degree))
 	}
-	VPSLLQ(U8(52), bits, bits)
-	VPADDQ(bits, sum, sum)
-	return sum
+	for k := degree - 1; k >= 0; k-- {
+		term := w.load(taylor(k))
+		for i, sum := range xs {
+			VFMADD213PD(term, rests[i], sum)
+		}
+	}
+	for i, sum := range xs {
+		VPSLLQ(U8(52), bits[i], bits[i])
+		VPADDQ(bits[i], sum, sum)
+	}
 }
 
 // freeman takes two passes, since short chains of dependent instructions overlap better.
@@ -76,18 +86,24 @@ func (w width) freeman() {
 	routine("freeman"+w.name, "(dst, x, q *float64, n int)")
 	dst, x, q, n := argument("dst"), argument("x"), argument("q"), argument("n")
 	one := w.load(constant(1))
-	each(n, w.lanes, func(i reg.Register) {
-		y := w.exp(w.load(at(x, i)))
-		VSUBPD(y, one, y)
-		VDIVPD(at(q, i), y, y)
-		VMOVUPD(y, at(dst, i))
-	})
-	each(n, w.lanes, func(i reg.Register) {
-		y := w.exp(w.load(at(dst, i)))
-		VSUBPD(y, one, y)
-		VMULPD(at(q, i), y, y)
+	pass := func(from reg.Register, finish func(y reg.VecVirtual, q Mem)) {
+		each(n, padding, func(i reg.Register) {
+			ys := make([]reg.VecVirtual, padding/w.lanes)
+			for v := range ys {
+				ys[v] = w.load(at(from, i).Offset(8 * w.lanes * v))
+			}
+			w.exps(ys)
+			for v, y := range ys {
+				VSUBPD(y, one, y)
+				finish(y, at(q, i).Offset(8*w.lanes*v))
+				VMOVUPD(y, at(dst, i).Offset(8*w.lanes*v))
+			}
+		})
+	}
+	pass(x, func(y reg.VecVirtual, q Mem) { VDIVPD(q, y, y) })
+	pass(dst, func(y reg.VecVirtual, q Mem) {
+		VMULPD(q, y, y)
 		VMAXPD(constant(-1), y, y)
-		VMOVUPD(y, at(dst, i))
 	})
 	finish()
 }
