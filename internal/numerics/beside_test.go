@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // beside times a routine next to what would be used without it: gonum, or its plain Go twin.
@@ -29,6 +30,8 @@ func BenchmarkBesideGonum(b *testing.B) {
 		x, plan, z := newSplit(n), fourier.NewCmplxFFT(n), make([]complex128, n)
 		beside(b, fmt.Sprint("FFT/", n), "gonum", func() { FFT(x.re, x.im) }, func() { plan.Coefficients(z, z) })
 	}
+	beside(b, "Eigenvalues/500", "gonum", func() { _, _ = Eigenvalues(b.Context(), upperRows(randomSymmetric(500, 500))) },
+		func() { new(mat.EigenSym).Factorize(randomSymmetric(500, 500), false) })
 	flag := map[bool]blas.Transpose{false: blas.NoTrans, true: blas.Trans}
 	for _, size := range [][3]int{{20, 100, 944}, {512, 512, 512}} {
 		for form, name := range []string{"AB", "AtB", "ABt"} {

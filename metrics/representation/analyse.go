@@ -40,17 +40,13 @@ type Study struct {
 type Options struct {
 	// Similarity is what RSA reports. Only [RhoA] has intervals, and it alone decides the verdict.
 	Similarity Similarity
-	// Draws is the size of the bootstrap. With 0 there is none, and no verdict. [Auto] takes
-	// 1,000, or 250 for over 200 stimuli, which still gives a standard error to within 5%.
+	// Draws is the size of the bootstrap. With 0 there is none, and no verdict.
 	Draws int
 	Seed  uint64
 }
 
-// Auto leaves a setting to [Analyse].
-const Auto = -1
-
 // DefaultOptions returns the command's defaults.
-func DefaultOptions() Options { return Options{Similarity: RhoA, Draws: Auto, Seed: 1} }
+func DefaultOptions() Options { return Options{Similarity: RhoA, Draws: 1000, Seed: 1} }
 
 // Value is a measure, or why there is none.
 type Value struct {
@@ -123,11 +119,6 @@ func Analyse(ctx context.Context, study Study, o Options) (*Analysis, error) {
 	low, high, undefined := o.Similarity.Ceilings(subjects)
 	a.CeilingLow, a.CeilingHigh = valueOf(low, undefined), valueOf(high, undefined)
 	all = slices.DeleteFunc(all, func(s *Score) bool { return s.RDM == nil })
-	if o.Draws == Auto {
-		if o.Draws = 1000; a.Brain.RDM.Stimuli() > 200 {
-			o.Draws = 250
-		}
-	}
 	if a.Draws = o.Draws; o.Draws > 1 {
 		if err := a.resample(ctx, all, subjects, o); err != nil {
 			return nil, err
@@ -167,10 +158,11 @@ func (a *Analysis) score(ctx context.Context, all []*Score, subjects []RDM, brai
 	n := a.Brain.RDM.Stimuli()
 	pooled, _ := RhoA.pools(subjects) // as rho-a is linear in the subjects' ranks
 	m := float64(len(pooled))
-	task := progress.Start(ctx, "scoring layers", len(all))
+	task := progress.Start(ctx, "scoring layers", 100*len(all))
 	defer task.End()
 	return parallel.For(ctx, len(all), func(i int) error {
-		defer task.Add(1)
+		ctx, done := task.Part(ctx, 100)
+		defer done()
 		s := all[i]
 		if own := s.RDM.Stimuli(); s.RDM != nil && own != n || s.gram.Rows > 0 && s.gram.Rows != n {
 			return refuse.Input("%s has responses to %d stimuli, and the brain to %d", s.Name, max(own, s.gram.Rows), n)

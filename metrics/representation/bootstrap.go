@@ -17,8 +17,19 @@ type Resampled struct {
 // Bootstrap draws the stimuli with replacement, alike for all RDMs, leaves out the
 // pairs of a stimulus with its own copy, and ranks again. It returns the draws of
 // each model, and of the lower noise ceiling if there are several subjects, whose
-// pools it takes as fixed. Each RDM is sorted once, so a draw costs O(pairs).
+// pools it takes as fixed. Each RDM is sorted once, so a draw costs O(pairs). Past
+// 200 stimuli, the change of ranks is taken to first order.
 func Bootstrap(ctx context.Context, models, subjects []RDM, draws int, seed uint64) (scores []Resampled, ceiling []float64, err error) {
+	if subjects[0].Stimuli() > mostReranked {
+		return bootstrapBy(ctx, linearBootstrap, models, subjects, draws, seed)
+	}
+	return bootstrapBy(ctx, rankingBootstrap, models, subjects, draws, seed)
+}
+
+// bootstrap is a way to fill in the scores and the ceiling, for n stimuli.
+type bootstrap func(ctx context.Context, models, subjects, pools []ranking, n int, scores []Resampled, ceiling []float64, seed uint64) error
+
+func bootstrapBy(ctx context.Context, fill bootstrap, models, subjects []RDM, draws int, seed uint64) (scores []Resampled, ceiling []float64, err error) {
 	all := slices.Concat(models, subjects)
 	if len(subjects) > 1 {
 		_, others := RhoA.pools(subjects)
@@ -33,21 +44,25 @@ func Bootstrap(ctx context.Context, models, subjects []RDM, draws int, seed uint
 	for i := range scores {
 		scores[i] = Resampled{make([]float64, draws), make([]float64, draws)}
 	}
+	return scores, ceiling, fill(ctx, rankings[:len(models)], ofSubjects, ofPools, subjects[0].Stimuli(), scores, ceiling, seed)
+}
+
+func rankingBootstrap(ctx context.Context, models, subjects, pools []ranking, n int, scores []Resampled, ceiling []float64, seed uint64) error {
 	type space struct {
 		pairs, own []pair
 		ranks      []float32
 	}
-	m, share := len(subjects[0]), 1/float32(len(subjects))
+	draws, m, share := len(scores[0].Stimuli), n*(n-1)/2, 1/float32(len(subjects))
 	scratch := func() space { return space{make([]pair, m), make([]pair, m), make([]float32, m)} }
 	task := progress.Start(ctx, "bootstrap", draws)
 	defer task.End()
-	return scores, ceiling, parallel.Each(ctx, draws, scratch, func(s space, draw int) error {
+	return parallel.Each(ctx, draws, scratch, func(s space, draw int) error {
 		defer task.Add(1)
 		rng := parallel.Rand(seed, draw)
-		total := weigh(s.pairs, resample(subjects[0].Stimuli(), rng.IntN))
+		total := weigh(s.pairs, resample(n, rng.IntN))
 		// Rho-a is linear in the subject's ranks, so their mean stands for all of them.
 		for i, times := range resample(len(subjects), rng.IntN) {
-			ofSubjects[i].centred(s.ranks, s.pairs, total)
+			subjects[i].centred(s.ranks, s.pairs, total)
 			for p, rank := range s.ranks {
 				pooled := &s.pairs[p]
 				x := rank * pooled.weight * share
@@ -56,11 +71,11 @@ func Bootstrap(ctx context.Context, models, subjects []RDM, draws int, seed uint
 				s.own[p].weight, s.own[p].against[0] = pooled.weight, x
 			}
 			if ceiling != nil {
-				ceiling[draw] += ofPools[i].rhoA(s.own, total)[0]
+				ceiling[draw] += pools[i].rhoA(s.own, total)[0]
 			}
 		}
 		for i := range models {
-			rho := rankings[i].rhoA(s.pairs, total)
+			rho := models[i].rhoA(s.pairs, total)
 			scores[i].Stimuli[draw], scores[i].Both[draw] = rho[0], rho[1]
 		}
 		return nil

@@ -1,12 +1,13 @@
 package representation
 
 import (
+	"context"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"bionic/internal/numerics"
 	"bionic/metrics"
 )
 
@@ -25,7 +26,7 @@ func (l *Layer) ParticipationRatio() (float64, error) {
 // Slope is minus the least-squares slope of ln λ on ln rank, over ranks 11 to
 // min(500, stimuli/2, units/2), after Stringer et al. 2019. It needs ten ranks,
 // and costs O(stimuli³).
-func (l *Layer) Slope() (float64, error) {
+func (l *Layer) Slope(ctx context.Context) (float64, error) {
 	const first, fewest = 11, 10
 	if err := l.needGram(); err != nil {
 		return 0, err
@@ -35,15 +36,17 @@ func (l *Layer) Slope() (float64, error) {
 	if last-first+1 < fewest {
 		return 0, metrics.Undefinedf("the slope needs %d stimuli and as many units", 2*(first+fewest-1))
 	}
-	wide := make([]float64, n*n)
-	for i, k := range l.gram.Data {
-		wide[i] = float64(k)
+	upper := make([][]float64, n)
+	for i := range upper {
+		upper[i] = make([]float64, n-i)
+		for j, k := range l.gram.Row(i)[i:] {
+			upper[i][j] = float64(k)
+		}
 	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(n, wide), false) {
-		return 0, metrics.Undefined("the eigenvalues did not converge")
+	values, err := numerics.Eigenvalues(ctx, upper)
+	if err != nil {
+		return 0, err
 	}
-	values := eigen.Values(nil)
 	slices.Reverse(values)
 	if values[last-1] < 1e-7*values[0] {
 		return 0, metrics.Undefinedf("the responses fill fewer than %d dimensions, to within rounding", last)

@@ -11,6 +11,7 @@ import (
 
 	"bionic/internal/numerics"
 	"bionic/internal/parallel"
+	"bionic/internal/progress"
 	"bionic/metrics"
 )
 
@@ -45,9 +46,13 @@ func (l *Layer) Predictivity(ctx context.Context, neurons [][]float32) (float64,
 			}
 		}
 	}
+	const fitsInSearch = 3
+	task := progress.Start(ctx, "predictivity", penalties+fitsInSearch*(folds-1))
+	defer task.End()
 	first, scan := newFold(l.gram, neurons, 0), make([]fit, penalties)
 	err := parallel.Each(ctx, penalties, first.workspace, func(space numerics.Matrix, step int) error {
 		scan[step] = first.ridge(space, penalty(step))
+		task.Add(1)
 		return nil
 	})
 	if err != nil {
@@ -64,6 +69,7 @@ func (l *Layer) Predictivity(ctx context.Context, neurons [][]float32) (float64,
 	err = parallel.For(ctx, folds-1, func(k int) error {
 		f := newFold(l.gram, neurons, k+1)
 		sums[k+1] = f.test(f.search(minima))
+		task.Add(fitsInSearch)
 		return nil
 	})
 	return floats.Sum(sums) / float64(folds*varying), err

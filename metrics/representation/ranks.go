@@ -90,8 +90,17 @@ func (r ranking) rhoA(pairs []pair, total float64) [2]float64 {
 }
 
 // ranks returns each pair's rank less the mean rank.
-func (d RDM) ranks() []float32 {
-	ranks := make([]float32, len(d))
-	rank(d).centred(ranks, slices.Repeat([]pair{{weight: 1}}, len(d)), float64(len(d)))
+func (r ranking) ranks() []float32 {
+	ranks, middle := make([]float32, len(r.order)), float64(len(r.order)-1)/2
+	for i, p := range r.order {
+		ranks[p] = float32(float64(i) - middle)
+	}
+	for _, tie := range r.ties {
+		for _, p := range r.order[tie.From:tie.To] {
+			ranks[p] = float32(float64(tie.From+tie.To-1)/2 - middle)
+		}
+	}
 	return ranks
 }
+
+func (d RDM) ranks() []float32 { return rank(d).ranks() }

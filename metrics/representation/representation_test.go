@@ -167,8 +167,8 @@ func TestAgainstMacaqueV4(t *testing.T) {
 	for name, pair := range map[string][2]float64{
 		"Spearman": {a.Best.RSA.Value, 0.3115}, "predictivity": {a.Best.Predictivity.Value, 0.5540}, "its ceiling": {a.PredictivityCeiling.Value, 0.8631},
 		"biased CKA": {must(BiasedCKA(layer, a.Brain)), 0.3277}, "CKA": {a.Best.CKA.Value, 0.3153},
-		"ratio": {must(layer.ParticipationRatio()), 10.1350}, "slope": {must(layer.Slope()), 1.7864}, "sparseness": {must(layer.Sparseness()), 0.3305},
-		"V4's ratio": {must(a.Brain.ParticipationRatio()), 14.0555}, "V4's slope": {must(a.Brain.Slope()), 1.3627}, "V4's sparseness": {must(a.Brain.Sparseness()), 0.2386},
+		"ratio": {must(layer.ParticipationRatio()), 10.1350}, "slope": {must(layer.Slope(t.Context())), 1.7864}, "sparseness": {must(layer.Sparseness()), 0.3305},
+		"V4's ratio": {must(a.Brain.ParticipationRatio()), 14.0555}, "V4's slope": {must(a.Brain.Slope(t.Context())), 1.3627}, "V4's sparseness": {must(a.Brain.Sparseness()), 0.2386},
 		"predictivity one stimulus later": {must(layer.Predictivity(t.Context(), slices.Concat(brain.Patterns[639:], brain.Patterns[:639]))), 0.0397},
 	} {
 		near(t, name, pair[0], pair[1], 1e-4)
@@ -198,7 +198,7 @@ func TestNoiseScoresNothing(t *testing.T) {
 func TestGeometryOfAKnownSpectrum(t *testing.T) {
 	rng := parallel.Rand(1, 0)
 	layer := layerOf(t, matrix(600, 200, func(_, u int) float64 { return rng.NormFloat64() / math.Sqrt(float64(u+1)) }))
-	near(t, "slope", must(layer.Slope()), 1, 0.06)
+	near(t, "slope", must(layer.Slope(t.Context())), 1, 0.06)
 	near(t, "ratio", must(layer.ParticipationRatio()), 5.878*5.878/1.640, 2) // (Σ 1/k)² / Σ 1/k²
 }
 

@@ -2,7 +2,6 @@
 package representation
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -19,7 +18,7 @@ type Options struct {
 	BrainVariable string                    `help:"the array to read, in a brain's file that holds several" value:"NAME"`
 	Stimuli       string                    `help:"what the brain was shown: a folder or zip of images, or an array with the stimuli first" value:"PATH" path:"in"`
 	Similarity    representation.Similarity `help:"how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict" choices:"rho-a,spearman,tau-a,cosine,whitened"`
-	Bootstraps    *int                      `help:"draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200 stimuli" max:"1e5"`
+	Bootstraps    int                       `help:"draws of the stimuli, for intervals and the verdict" default:"1000" max:"1e5"`
 	Twins         int                       `help:"untrained copies of the model, as controls" default:"5" max:"100"`
 }
 
@@ -81,7 +80,7 @@ func measure(ctx context.Context, s command.Subject, o Options) (*result.Result,
 	if err := o.addControls(ctx, s, &study); err != nil {
 		return nil, err
 	}
-	analysis, err := representation.Analyse(ctx, study, representation.Options{Similarity: o.Similarity, Draws: *cmp.Or(o.Bootstraps, new(representation.Auto)), Seed: s.Seed})
+	analysis, err := representation.Analyse(ctx, study, representation.Options{Similarity: o.Similarity, Draws: o.Bootstraps, Seed: s.Seed})
 	if err != nil {
 		return nil, err
 	}

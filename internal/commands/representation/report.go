@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"bionic/internal/parallel"
+	"bionic/internal/progress"
 	"bionic/internal/refuse"
 	"bionic/internal/result"
 	"bionic/metrics"
@@ -133,10 +134,14 @@ func geometryTable(ctx context.Context, a *representation.Analysis) (*result.Tab
 		layers = append(layers, a.Brain)
 	}
 	t := &result.Table{Title: "Geometry", Columns: []string{"layer", "units", "participation_ratio", "slope", "sparseness"}, Rows: make([][]any, len(layers))}
+	task := progress.Start(ctx, "geometry", 100*len(layers))
+	defer task.End()
 	return t, parallel.For(ctx, len(layers), func(i int) error {
+		ctx, done := task.Part(ctx, 100)
+		defer done()
 		l := layers[i]
-		t.Rows[i] = []any{l.Name, l.Units, cell(l.ParticipationRatio()), cell(l.Slope()), cell(l.Sparseness())}
-		return nil
+		t.Rows[i] = []any{l.Name, l.Units, cell(l.ParticipationRatio()), cell(l.Slope(ctx)), cell(l.Sparseness())}
+		return ctx.Err()
 	})
 }
 
