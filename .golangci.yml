@@ -41,7 +41,7 @@ linters:
         foundations: # import nothing above them
           list-mode: lax
           files: ["${base-path}/internal/{numerics,parallel,progress,refuse,atomicfile,fingerprint}/**", "!$test"]
-          allow: [bionic/internal/parallel]
+          allow: [bionic/internal/parallel, bionic/internal/progress]
           deny: [{pkg: bionic, desc: see docs/architecture.md}]
         services: # know nothing of the commands
           files: ["${base-path}/internal/{dataset,fetch,figure,formats,host,report,result,target}/**", "!$test"]

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import fft, signal, sparse
+from scipy import fft, signal, sparse, stats
 from scipy.spatial import cKDTree
+
+from bench import responses
 
 rng = np.random.default_rng(1)
 
@@ -65,6 +67,19 @@ def synchrony(path: str) -> object:
     for _ in range(200):
         means.append(np.abs(phasors @ phasors.conj().T).mean())
         phasors = np.array([np.roll(row, rng.integers(len(row))) for row in phasors])
+    return means
+
+
+def trials(path: str) -> object:
+    """All pairs' PLV across trials at each time, and that of 199 shuffles of the trials."""
+    filtered = signal.sosfiltfilt(signal.butter(4, [0.03, 0.16], "bandpass", output="sos"), np.load(path))
+    phasors = np.ascontiguousarray(signal.hilbert(filtered.astype(np.float32)).T)
+    phasors /= np.abs(phasors)
+    means = []
+    for _ in range(200):
+        means.append(np.abs(phasors @ phasors.conj().mT).mean())
+        for channel in range(phasors.shape[1]):
+            phasors[:, channel] = phasors[:, channel, rng.permutation(phasors.shape[2])]
     return means
 
 
@@ -128,6 +143,35 @@ def spikes(path: str) -> object:
     return irregularity, [np.corrcoef(raster.toarray(), dtype=np.float32) for raster in binned]
 
 
+def izhikevich(model: str) -> object:
+    """The simulation alone: two minutes, with 50 synapses a neuron."""
+    n = int(model.partition("=")[2])
+    excitatory, r = np.arange(n) < 0.8 * n, rng.random(n)
+    a, b, c, d = np.where(excitatory, np.broadcast_arrays(0.02, 0.2, 15 * r**2 - 65, 8 - 6 * r**2), [[0.06], [0.22], [-65], [2]])
+    targets, weights = rng.integers(n, size=(n, 50)), np.where(excitatory, 5, -10)[:, None] * rng.random((n, 50))
+    v, u, noise, fired = np.full(n, -65.0), -65 * b, np.where(excitatory, 5, 2), []
+    for _ in range(120_000):
+        fired.append(now := np.flatnonzero(v >= 30))
+        v[now], u[now] = c[now], u[now] + d[now]
+        drive = 140 - u + noise * rng.standard_normal(n) + np.bincount(targets[now].ravel(), weights[now].ravel(), n)
+        for _ in range(2):
+            v = np.clip(v + 0.5 * ((0.04 * v + 5) * v + drive), -90, 30)
+        u += a * (b * v - u)
+    return fired
+
+
+def representation(path: str) -> object:
+    """Of each layer: rho with the brain in 10 draws of the stimuli, where the command takes 1,000, CKA, ridge and the spectrum."""
+    brain, found = np.load(path.replace("activations", "rates").replace("npz", "npy")), []
+    theirs, n = np.corrcoef(brain), len(brain)
+    for layer in np.load(path).values():
+        own, pairs = np.corrcoef(layer), np.array(np.triu_indices(n, 1))
+        draws = (tuple(rng.integers(n, size=n)[pairs]) for _ in range(10))
+        found.append([stats.spearmanr(own[drawn], theirs[drawn]) for drawn in draws])
+        found.append([responses.cka([layer], [brain]), responses.ridge(layer, brain), np.linalg.eigvalsh(layer @ layer.T)])
+    return found
+
+
 def prepared(lines: Callable[[str], object]) -> Callable[[str], Callable[[], dict[str, float]]]:
     def prepare(path: str) -> Callable[[], dict[str, float]]:
         def work() -> dict[str, float]:
@@ -139,9 +183,6 @@ def prepared(lines: Callable[[str], object]) -> Callable[[str], Callable[[], dic
     return prepare
 
 
-JOBS = {
-    "obvious": {
-        lines.__name__: prepared(lines)
-        for lines in (smallworld, node_table, functional_network, synchrony, chaos, activity, criticality, spikes)
-    }
-}
+OF_GRAPHS = smallworld, node_table, functional_network
+OF_ACTIVITY = synchrony, trials, chaos, activity, criticality, spikes, izhikevich, representation
+JOBS = {"obvious": {lines.__name__: prepared(lines) for lines in (*OF_GRAPHS, *OF_ACTIVITY)}}

@@ -39,22 +39,29 @@ func rdms(t formats.Tensor) (rdms []representation.RDM) {
 func main() {
 	ctx := context.Background()
 	arrays := must(formats.ReadTensors(ctx, os.Args[2], ""))
-	layers := func(t formats.Tensor) (layers []*representation.Layer) {
-		for patterns := range slices.Chunk(rows(t), t.Shape[len(t.Shape)-2]) {
-			layers = append(layers, must(representation.Summarise(ctx, t.Name, &metrics.Responses{Patterns: patterns}))...)
+	// An array of layers × stimuli × units becomes one model's responses.
+	var models []*metrics.Responses
+	for _, t := range arrays {
+		stimuli, model := t.Shape[len(t.Shape)-2], new(metrics.Responses)
+		model.Patterns = make([][]float32, stimuli)
+		for i, row := range rows(t) {
+			if model.Patterns[i%stimuli] = append(model.Patterns[i%stimuli], row...); i%stimuli == 0 {
+				model.Layers = append(model.Layers, metrics.Layer{Name: t.Name, Size: len(row)})
+			}
 		}
-		return layers
+		models = append(models, model)
 	}
+	layers := func(model int) []*representation.Layer { return must(representation.Summarise(ctx, "", models[model])) }
 	work := map[string]func() float64{
 		"bootstrap": func() float64 {
 			draws, _, err := representation.Bootstrap(ctx, rdms(arrays[0]), rdms(arrays[1]), 1000, 1)
 			return stat.StdDev(must(draws, err)[0].Stimuli, nil)
 		},
-		"ridge": func() float64 { return must(layers(arrays[0])[0].Predictivity(ctx, rows(arrays[1]))) },
+		"ridge": func() float64 { return must(layers(0)[0].Predictivity(ctx, rows(arrays[1]))) },
 		"cka": func() float64 {
-			return floats.Sum(slices.Concat(must(representation.CKAMatrix(ctx, layers(arrays[0]), layers(arrays[1])))...))
+			return floats.Sum(slices.Concat(must(representation.CKAMatrix(ctx, layers(0), layers(1)))...))
 		},
-		"dissimilarities": func() float64 { return float64(layers(arrays[0])[0].RDM[0]) },
+		"dissimilarities": func() float64 { return float64(layers(0)[0].RDM[0]) },
 	}[os.Args[1]]
 	var times []float64
 	var answer float64

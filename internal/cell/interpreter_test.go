@@ -78,7 +78,7 @@ func TestProgressIsOneDisplayThatEnds(t *testing.T) {
 			t.Fatalf("display ids are %q", ids)
 		}
 		first, last := s.displays[0].Data["text/html"].(string), s.displays[len(s.displays)-1].Data["text/plain"]
-		for _, want := range []string{"training &lt;b&gt;", "2 of 4", "1s left", "loss curve"} {
+		for _, want := range []string{"training &lt;b&gt;", ": 50%", "1s left", "loss curve"} {
 			if !strings.Contains(first, want) {
 				t.Errorf("%q is not in %.200s", want, first)
 			}

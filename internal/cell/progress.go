@@ -82,7 +82,7 @@ func bar(task progress.Status) string {
 	amount, text := "", task.Label
 	if task.Total > 0 {
 		amount = fmt.Sprintf(` value="%d" max="%d"`, task.Done, task.Total)
-		text += fmt.Sprintf(": %d of %d", task.Done, task.Total)
+		text += fmt.Sprintf(": %d%%", 100*task.Done/task.Total)
 	}
 	if left, known := task.Left(); known {
 		text += fmt.Sprintf(", %s left", max(left.Round(time.Second), time.Second))

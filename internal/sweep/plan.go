@@ -36,6 +36,8 @@ type Target struct{ Label, Name string }
 // Plan checks a request as far as can be done without running it, and takes
 // the checksums of its inputs.
 func Plan(ctx context.Context, loader *target.Loader, req Request) (*Study, error) {
+	task := progress.Start(ctx, "planning", 0)
+	defer task.End()
 	subjects := make([]subject, len(req.Targets))
 	for i, t := range req.Targets {
 		var err error

@@ -63,20 +63,21 @@ func (f Folder) Work(ctx context.Context, study *Study, c *command.Command, plac
 	defer loader.Close()
 	w := worker{f, c, loader, &checksums{loader: loader}}
 
-	task := progress.Start(ctx, "runs", len(places))
+	task := progress.Start(ctx, "runs", 100*len(places))
 	defer task.End()
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	if len(places) > 1 {
-		working = progress.Hide(working)
-	}
 	for _, place := range places {
 		if working.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			defer task.Add(1)
-			return w.do(working, study.run(place))
+			ctx, done := task.Part(working, 100)
+			defer done()
+			if len(places) == 1 {
+				ctx = working
+			}
+			return w.do(ctx, study.run(place))
 		})
 	}
 	if err := group.Wait(); err != nil {

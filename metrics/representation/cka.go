@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
+	"bionic/internal/numerics"
 	"bionic/internal/parallel"
+	"bionic/internal/refuse"
 )
 
 // CKA is linear centred kernel alignment (Kornblith et al. 2019), debiased as by
@@ -15,7 +18,11 @@ func CKA(a, b *Layer) (float64, error) {
 	if err := cmp.Or(a.needGram(), b.needGram()); err != nil {
 		return 0, err
 	}
-	return dot(a.uCentred(), b.uCentred()), nil
+	matrix, err := CKAMatrix(context.Background(), []*Layer{a}, []*Layer{b})
+	if err != nil {
+		return 0, err
+	}
+	return matrix[0][0], nil
 }
 
 // BiasedCKA is the cosine of the two centred Gram matrices. It is near 1 for any
@@ -29,45 +36,59 @@ func BiasedCKA(a, b *Layer) (float64, error) {
 
 // CKAMatrix returns [CKA] for each of rows with each of columns, with NaN where it is undefined.
 func CKAMatrix(ctx context.Context, rows, columns []*Layer) ([][]float64, error) {
-	layers := append(rows[:len(rows):len(rows)], columns...)
-	centred := make([][]float32, len(layers))
-	if err := parallel.For(ctx, len(layers), func(i int) error { centred[i] = layers[i].uCentred(); return nil }); err != nil {
-		return nil, err
+	layers, n := slices.Concat(rows, columns), 0
+	shifts := make([][]float32, len(layers))
+	for l, layer := range layers {
+		if own := layer.gram.Rows; own*n > 0 && own != n {
+			return nil, refuse.Input("CKA needs responses to the same stimuli, and these are to %d and to %d", n, own)
+		}
+		shifts[l], n = layer.uShifts(), max(n, layer.gram.Rows)
 	}
-	matrix := make([][]float64, len(rows))
-	return matrix, parallel.For(ctx, len(rows), func(i int) error {
-		for _, other := range centred[len(rows):] {
-			value := math.NaN()
-			if len(other) > 0 && len(centred[i]) > 0 {
-				value = dot(centred[i], other)
+	// Each part sums the products of all layers' U-centred values, over some rows' pairs above the diagonal.
+	const parts = 16
+	sums := make([][]float64, parts)
+	err := parallel.For(ctx, parts, func(part int) error {
+		centred, products := numerics.NewMatrix(len(layers), n), numerics.NewMatrix(len(layers), len(layers))
+		sums[part] = make([]float64, len(products.Data))
+		for i := part; i < n-1; i += parts {
+			for l, shift := range shifts {
+				if len(shift) == n {
+					gram, row, own := layers[l].gram.Row(i)[i+1:], centred.Row(l)[:n-i-1], shift[i]
+					for j, other := range shift[i+1:] {
+						row[j] = gram[j] + own + other
+					}
+				}
 			}
-			matrix[i] = append(matrix[i], value)
+			later := centred.Slice(0, 0, len(layers), n-i-1)
+			numerics.Gemm(numerics.ABt, 1, later, later, 0, products)
+			for k, x := range products.Data {
+				sums[part][k] += float64(x)
+			}
 		}
 		return nil
 	})
+	product := func(a, b int) (sum float64) {
+		for _, part := range sums {
+			sum += part[a*len(layers)+b]
+		}
+		return sum
+	}
+	matrix := make([][]float64, len(rows))
+	for a := range matrix {
+		for b := len(rows); b < len(layers) && err == nil; b++ {
+			matrix[a] = append(matrix[a], product(a, b)/math.Sqrt(product(a, a)*product(b, b)))
+		}
+	}
+	return matrix, err
 }
 
-// uCentred returns Kᵢⱼ − (sᵢ + sⱼ)/(n−2) + Σs/((n−1)(n−2)) above the diagonal, at unit
-// length, where s sums a row without its diagonal.
-func (l *Layer) uCentred() []float32 {
-	n := l.gram.Rows
-	sums, total := make([]float64, n), 0.0
-	for i := range sums {
-		for _, k := range l.gram.Row(i) {
-			sums[i] += float64(k)
-		}
-		sums[i] = (sums[i] - float64(l.gram.Row(i)[i])) / float64(n-2)
-		total += sums[i] / float64(n-1)
+// uShifts returns the t for which Kᵢⱼ + tᵢ + tⱼ is U-centred. That is
+// Kᵢⱼ − (sᵢ + sⱼ)/(n−2) + Σs/((n−1)(n−2)), where s sums a row without its diagonal.
+// The rows of K sum to 0 and its diagonal to n, so sᵢ = −Kᵢᵢ and Σs = −n.
+func (l *Layer) uShifts() []float32 {
+	shifts, n := make([]float32, l.gram.Rows), float32(l.gram.Rows)
+	for i := range shifts {
+		shifts[i] = (l.gram.Row(i)[i] - n/(n-1)/2) / (n - 2)
 	}
-	centred := make([]float32, 0, n*(n-1)/2)
-	for i := range n {
-		for j, k := range l.gram.Row(i)[i+1:] {
-			centred = append(centred, float32(float64(k)-sums[i]-sums[i+1+j]+total))
-		}
-	}
-	scale := float32(1 / math.Sqrt(dot(centred, centred)))
-	for p := range centred {
-		centred[p] *= scale
-	}
-	return centred
+	return shifts
 }

@@ -7,6 +7,7 @@ import (
 
 	"bionic/internal/numerics"
 	"bionic/internal/parallel"
+	"bionic/internal/progress"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 )
@@ -61,15 +62,21 @@ func Summarise(ctx context.Context, name string, r *metrics.Responses) ([]*Layer
 	}
 	layers, first := make([]*Layer, len(spans)), 0
 	sums := newSums(n, units)
+	task := progress.Start(ctx, "comparing stimuli", units)
+	defer task.End()
 	for i, span := range spans {
 		layers[i] = &Layer{Name: span.Name, Units: span.Size}
 		sums.reset()
 		for from := first; from < first+span.Size; from += blockUnits {
-			if err := sums.add(ctx, r, from, min(blockUnits, first+span.Size-from), layers[i]); err != nil {
+			count := min(blockUnits, first+span.Size-from)
+			if err := sums.add(ctx, r, from, count, layers[i]); err != nil {
 				return nil, err
 			}
+			task.Add(count)
 		}
-		sums.finish(layers[i])
+		if err := sums.finish(ctx, layers[i]); err != nil {
+			return nil, err
+		}
 		first += span.Size
 	}
 	return layers, nil
@@ -183,7 +190,7 @@ func addMoments(sums, squares []float64, row []float32) (bits uint32) {
 	return bits
 }
 
-func (s *sums) finish(layer *Layer) {
+func (s *sums) finish(ctx context.Context, layer *Layer) error {
 	n, units := s.block.Rows, float64(layer.Units)
 	trace := 0.0
 	for i := range n {
@@ -194,32 +201,38 @@ func (s *sums) finish(layer *Layer) {
 		if math.IsNaN(trace+s.mean) || math.IsInf(trace+s.mean, 0) {
 			layer.NoRDM = metrics.Undefinedf("%s has responses that are not finite", layer.Name)
 		}
-		return
+		return nil
 	}
-	layer.gram = numerics.NewMatrix(n, n)
+	layer.gram = numerics.AsMatrix(n, n, numerics.Allocate[float32](n*n))
 	// Pearson's covariance over units is Σ (cᵢ+μ)(cⱼ+μ), less the product of the two sums over the count.
-	covariance := func(i, j int) float64 {
-		return s.gram[i*n+j] + s.along[i] + s.along[j] + s.meanSquared - (s.total[i]+s.mean)*(s.total[j]+s.mean)/units
-	}
-	norms := make([]float64, n)
+	along, total, norms := s.along, s.total, make([]float64, n)
 	for i := range norms {
-		if norms[i] = 1 / math.Sqrt(covariance(i, i)); !(covariance(i, i) > 1e-6*s.gram[i*n+i]+1e-13*s.meanSquared) {
+		along[i], total[i] = along[i]+s.meanSquared/2, (total[i]+s.mean)/math.Sqrt(units)
+		variance := s.gram[i*n+i] + 2*along[i] - total[i]*total[i]
+		if norms[i] = 1 / math.Sqrt(variance); !(variance > 1e-6*s.gram[i*n+i]+1e-13*s.meanSquared) {
 			layer.NoRDM = metrics.Undefinedf("all units of %s answer stimulus %d alike, so its correlations are undefined", layer.Name, i+1)
 		}
 	}
-	rdm, unit := make(RDM, 0, n*(n-1)/2), float64(n)/trace
-	for i := range n {
-		row := layer.gram.Row(i)
-		for j := i; j < n; j++ {
-			row[j] = float32(s.gram[i*n+j] * unit)
-			if layer.gram.Data[j*n+i] = row[j]; j > i {
-				rdm = append(rdm, float32(1-covariance(i, j)*norms[i]*norms[j]))
-			}
-		}
-	}
+	rdm, unit := numerics.Allocate[float32](n*(n-1)/2), float64(n)/trace
 	if layer.NoRDM == nil {
 		layer.RDM = rdm
 	}
+	const band = 64
+	return parallel.For(ctx, (n+band-1)/band, func(piece int) error {
+		top, end := piece*band, min((piece+1)*band, n)
+		for i := top; i < end; i++ {
+			row, distances := layer.gram.Row(i), rdm[i*(2*n-i-1)/2:]
+			for j := top; j <= i; j++ {
+				row[j] = float32(s.gram[j*n+i] * unit)
+			}
+			for k, sum := range s.gram[i*n+i+1 : (i+1)*n] {
+				j := i + 1 + k
+				row[j], distances[k] = float32(sum*unit), float32(1-(sum+along[i]+along[j]-total[i]*total[j])*norms[i]*norms[j])
+			}
+		}
+		numerics.Transpose(layer.gram.Slice(end, top, n-end, end-top), layer.gram.Slice(top, end, end-top, n-end))
+		return nil
+	})
 }
 
 // needGram is the error of a layer that has no Gram matrix.

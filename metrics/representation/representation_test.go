@@ -249,4 +249,7 @@ func TestBadStudiesAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+	if _, err := CKA(layerOf(t, noise(20, 8, rng)), layerOf(t, noise(21, 8, rng))); err == nil || !strings.Contains(err.Error(), "to 20 and to 21") {
+		t.Errorf("CKA of different stimuli gave %v", err)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"bionic/internal/command"
+	"bionic/internal/progress"
 	"bionic/internal/result"
 	"bionic/sdk/conformance"
 )
@@ -33,7 +34,8 @@ func check(ctx context.Context, call *command.Call) (*result.Result, error) {
 	}
 	table := &result.Table{Columns: []string{"check", "outcome"}}
 	r := &result.Result{Verdict: "passed", Tables: []*result.Table{table}}
-	failed := 0
+	failed, task := 0, progress.Start(ctx, "checking "+program.Name, 0)
+	defer task.End()
 	for _, finding := range conformance.Check(ctx, config, params) {
 		outcome := "passed"
 		if finding.Failed() {

@@ -113,7 +113,7 @@ def evaluate(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     count_bin: float = 0.1,
     tiling_reach: float = 0.02,
@@ -262,8 +262,7 @@ def evaluate(
     similarity
         representation: how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        representation: draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200
-        stimuli
+        representation: draws of the stimuli, for intervals and the verdict
     twins : N
         representation: untrained copies of the model, as controls
     count_bin : S
@@ -351,7 +350,7 @@ def compare(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     count_bin: float = 0.1,
     tiling_reach: float = 0.02,
@@ -500,8 +499,7 @@ def compare(
     similarity
         representation: how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        representation: draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200
-        stimuli
+        representation: draws of the stimuli, for intervals and the verdict
     twins : N
         representation: untrained copies of the model, as controls
     count_bin : S
@@ -589,7 +587,7 @@ def checkpoints(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     count_bin: float = 0.1,
     tiling_reach: float = 0.02,
@@ -741,8 +739,7 @@ def checkpoints(
     similarity
         representation: how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        representation: draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200
-        stimuli
+        representation: draws of the stimuli, for intervals and the verdict
     twins : N
         representation: untrained copies of the model, as controls
     count_bin : S
@@ -1627,7 +1624,7 @@ def representation(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     seed: int = 1,
     data: Path | Any = "builtin",
@@ -1669,7 +1666,7 @@ def representation(
     similarity
         how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200 stimuli
+        draws of the stimuli, for intervals and the verdict
     twins : N
         untrained copies of the model, as controls
     seed : N
@@ -2345,7 +2342,7 @@ def contrast(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     count_bin: float = 0.1,
     tiling_reach: float = 0.02,
@@ -2532,8 +2529,7 @@ def contrast(
     similarity
         representation: how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        representation: draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200
-        stimuli
+        representation: draws of the stimuli, for intervals and the verdict
     twins : N
         representation: untrained copies of the model, as controls
     count_bin : S
@@ -2649,7 +2645,7 @@ def sweep(
     brain_variable: Text | None = None,
     stimuli: Path | Any | None = None,
     similarity: Literal["rho-a", "spearman", "tau-a", "cosine", "whitened"] = "rho-a",
-    bootstraps: int | None = None,
+    bootstraps: int = 1000,
     twins: int = 5,
     count_bin: float = 0.1,
     tiling_reach: float = 0.02,
@@ -2831,8 +2827,7 @@ def sweep(
     similarity
         representation: how RSA compares dissimilarities; rho-a alone has intervals, and decides the verdict
     bootstraps : N
-        representation: draws of the stimuli, for intervals and the verdict; otherwise 1000, or 250 for over 200
-        stimuli
+        representation: draws of the stimuli, for intervals and the verdict
     twins : N
         representation: untrained copies of the model, as controls
     count_bin : S
