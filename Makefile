@@ -6,10 +6,12 @@ ENV := $(CURDIR)/.env
 IN_ENV := PATH="$(ENV)/bin:$$PATH"
 
 export CGO_ENABLED := 0
+# As a release is built, so that the tests of installing find all compiled.
+export GOFLAGS += -trimpath
 # Property tests draw the same cases every time, unless you choose others.
 export RAPID_SEED ?= 1
 
-.PHONY: build run test race soak test-slurm test-arm64 lint lab data generate dist bench clean
+.PHONY: build run test race soak test-slurm test-arm64 lint lint-go lint-python lab data generate dist bench clean
 
 build:
 	go build -o bin/bionic ./cmd/bionic
@@ -38,10 +40,15 @@ test-slurm: $(ENV)/ready
 test-arm64:
 	GOARCH=arm64 go test -short -exec qemu-aarch64 -skip ConformanceKit ./internal/numerics/... ./metrics/... ./plugins/...
 
-# The linter's cache holds absolute paths, so one shared with a deleted checkout gives false findings.
-# It is built here, since it can check only the Go that built it.
-lint: $(ENV)/ready
-	GOLANGCI_LINT_CACHE="$(ENV)/lint-cache" go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0 run
+lint: lint-go lint-python
+
+# The linter is built here, since it can check only the Go that built it. Its cache holds
+# absolute paths, so one shared with a deleted checkout gives false findings.
+lint-go:
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" go run -gcflags='github.com/...=-N -l -dwarf=false' \
+		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0 run
+
+lint-python: $(ENV)/ready
 	$(IN_ENV) ruff check
 	$(IN_ENV) ruff format --check --quiet
 	$(IN_ENV) mypy

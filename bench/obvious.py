@@ -84,7 +84,7 @@ def trials(path: str) -> object:
 
 
 def chaos(path: str) -> object:
-    """Of up to five channels: Rosenstein's curve, and the errors of prediction beside IAAFT surrogates, until one predicts as well."""
+    """Of up to five channels: Rosenstein's curve, and prediction beside IAAFT surrogates, until one does as well."""
 
     def embedded(series: Any) -> Any:
         return np.lib.stride_tricks.sliding_window_view(series, 41)[:, ::10]
@@ -161,7 +161,7 @@ def izhikevich(model: str) -> object:
 
 
 def representation(path: str) -> object:
-    """Of each layer: rho with the brain in 10 draws of the stimuli, where the command takes 1,000, CKA, ridge and the spectrum."""
+    """Of each layer: CKA, ridge, the spectrum, and rho in 10 draws of the stimuli, where the command takes 1,000."""
     brain, found = np.load(path.replace("activations", "rates").replace("npz", "npy")), []
     theirs, n = np.corrcoef(brain), len(brain)
     for layer in np.load(path).values():

@@ -62,14 +62,6 @@ def data():
     return find
 
 
-@pytest.fixture(scope="session")
-def paper(bionic, data, tmp_path_factory):
-    """The folder that `bionic paper` writes, with figures a column wide."""
-    folder = tmp_path_factory.mktemp("paper")
-    bionic("paper", "--data", data("orl/att_faces.zip"), "--seeds", 1, "--out", folder, "--width", 3.5, "--dpi", 100)
-    return folder
-
-
 CHROMIUM_FLAGS = [
     "--headless",
     "--disable-gpu",

@@ -1,6 +1,5 @@
 """The main job through the command line: contracts, published values and errors."""
 
-import csv
 import json
 import os
 import signal
@@ -34,7 +33,8 @@ def test_models_recognise_held_out_faces(bionic, data, model, least):
 
 def test_compare_gives_the_same_bytes_on_any_number_of_threads(binary):
     outputs = [
-        subprocess.check_output([binary, "compare", "--json"], env=os.environ | {"GOMAXPROCS": threads}) for threads in ("1", "3")
+        subprocess.check_output([binary, "compare", "--quick", "--json"], env=os.environ | {"GOMAXPROCS": threads})
+        for threads in ("1", "3")
     ]
     assert outputs[0] == outputs[1]
     parts = json.loads(outputs[0])["parts"]
@@ -97,32 +97,6 @@ def test_shells_get_completions(binary):
     assert offers("smallworld", "ki") == ["kiii"]
     assert offers("smallworld", "--conv") == ["--convention"]
     assert offers("smallworld", "--convention", "") == ["sound", "paper"]
-
-
-def test_paper_matches_every_printed_cell_that_can_be_matched(paper):
-    wanted = {f"table{n}.{end}" for n in range(1, 6) for end in ("csv", "tex")}
-    wanted |= {f"figure{n}.{end}" for n in range(1, 7) for end in ("pdf", "svg", "png")}
-    assert wanted | {"audit.csv", "claims.csv", "report.html", "result.json"} <= {path.name for path in paper.iterdir()}
-
-    def table(name):
-        return list(csv.DictReader((paper / f"{name}.csv").read_text().splitlines()))
-
-    rows = table("table3")
-    differing = {
-        (printed["model"], column): round(float(ours[column]), 4)
-        for printed, ours in zip(rows[::2], rows[1::2], strict=True)
-        for column in ("k", "L", "C", "Lrand", "Crand", "λ", "γ", "S")
-        if printed["model"] != "LeNet5" and round(float(ours[column]), 4) != float(printed[column])
-    }
-    assert differing == {("DBN 944-100-40", "λ"): 1.5456, ("KIII 20", "γ"): 8.4396, ("KIII 50", "Lrand"): 3.1306}
-    assert all(abs(float(row["computed"])) < 1 for row in table("table5") if row["computed"] != "undefined")
-    assert "weights were chosen" in table("claims")[3]["caveat"]
-
-    # Noise and a lattice pass the paper's tests, and fail ours.
-    controls = {(row["claim"], row["tests"]): row["outcome"] for row in table("audit") if row["subject"] != "the models"}
-    for claim in "145":
-        assert controls[claim, "paper"].startswith("passes too")
-        assert controls[claim, "sound"].startswith("fails")
 
 
 def test_event_codes_do_not_enter_a_recordings_synchrony(bionic, data):

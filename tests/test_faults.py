@@ -142,6 +142,7 @@ def test_plv_of_too_many_channels_is_refused(folder):
     assert "100000 channels" in error
     assert "needs about" in error
     assert "the limit is 2.1 GB" in error
+    assert "--record" in error
 
 
 def test_a_file_that_a_parameter_names_is_never_stale(kernel, folder):

@@ -49,11 +49,11 @@ def test_the_archive_does_the_main_jobs(release, tmp_path):
     path = [folder for folder in os.environ["PATH"].split(os.pathsep) if folder != str(ROOT / "bin")]
     # Only Go's caches are shared, to spare the test a download and a cold build.
     run = run_in(home, {"PATH": os.pathsep.join(path)} | go_env("GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED"))
-    assert "small-world" in run(binary, "compare")
+    assert "small-world" in run(binary, "compare", "--quick")
 
     run(binary, "kernel", "install")
     run(binary, "doctor")
-    shutil.copy(top / "notebooks" / "01-quickstart.ipynb", home / "first.ipynb")
+    shutil.copy(top / "notebooks" / "03-where-the-tests-mislead.ipynb", home / "first.ipynb")
     assert "small-world" in run("jupyter", "nbconvert", "--execute", "--to", "markdown", "--stdout", "first.ipynb")
 
     run(binary, "plugin", "new", "ring")

@@ -1,6 +1,7 @@
 """Pages, figures and LaTeX tables as a browser, a printer and pdflatex set them."""
 
 import base64
+import csv
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ import subprocess
 
 import pytest
 from selenium.webdriver.common.by import By
+from shipped import run_notebook
 
 PAPERS = {"A4": (8.27, 11.69), "Letter": (8.5, 11)}
 TARGETS = [
@@ -46,6 +48,15 @@ def comparison(binary, tmp_path_factory):
     saves = [word for ending in ("txt", "bib", "tex") for word in ("--save", f"saved.{ending}")]
     (folder / "screen").write_text(tool(binary, "compare", *TARGETS, "--quick", "--report", "report.html", *saves, cwd=folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def paper(data, tmp_path_factory):
+    """The folder that the paper's notebook writes, with figures a column wide."""
+    folder = tmp_path_factory.mktemp("paper")
+    with pytest.MonkeyPatch.context() as patch:
+        run_notebook("02-the-paper", data, folder, patch)
+    return folder / "out" / "paper"
 
 
 @pytest.fixture(params=["comparison", "paper"])
@@ -91,6 +102,32 @@ def test_the_pages_command_can_be_pasted(comparison, browser):
     assert words[0] == "compare" and set(TARGETS[2:]) <= set(words)
 
 
+def test_paper_matches_every_printed_cell_that_can_be_matched(paper):
+    wanted = {f"table{n}.{end}" for n in range(1, 6) for end in ("csv", "tex")}
+    wanted |= {f"figure{n}.{end}" for n in range(1, 7) for end in ("pdf", "svg", "png")}
+    assert wanted | {"audit.csv", "claims.csv", "report.html", "result.json"} <= {path.name for path in paper.iterdir()}
+
+    def table(name):
+        return list(csv.DictReader((paper / f"{name}.csv").read_text().splitlines()))
+
+    rows = table("table3")
+    differing = {
+        (printed["model"], column): round(float(ours[column]), 4)
+        for printed, ours in zip(rows[::2], rows[1::2], strict=True)
+        for column in ("k", "L", "C", "Lrand", "Crand", "λ", "γ", "S")
+        if printed["model"] != "LeNet5" and round(float(ours[column]), 4) != float(printed[column])
+    }
+    assert differing == {("DBN 944-100-40", "λ"): 1.5456, ("KIII 20", "γ"): 8.4396, ("KIII 50", "Lrand"): 3.1306}
+    assert all(abs(float(row["computed"])) < 1 for row in table("table5") if row["computed"] != "undefined")
+    assert "weights were chosen" in table("claims")[3]["caveat"]
+
+    # Noise and a lattice pass the paper's tests, and fail ours.
+    controls = {(row["claim"], row["tests"]): row["outcome"] for row in table("audit") if row["subject"] != "the models"}
+    for claim in "145":
+        assert controls[claim, "paper"].startswith("passes too")
+        assert controls[claim, "sound"].startswith("fails")
+
+
 def test_the_papers_page_gives_its_credits(paper):
     text = (paper / "report.html").read_text()
     for words in ("A Novel Evaluation Strategy", "Olivetti Research Laboratory", "was fitted to this table", "@article{tian2021"):
@@ -99,7 +136,7 @@ def test_the_papers_page_gives_its_credits(paper):
 
 def test_the_papers_figures_fit_a_column_in_any_font(paper, browser):
     for n in range(1, 7):
-        assert struct.unpack(">I", (paper / f"figure{n}.png").read_bytes()[16:20]) == (350,)
+        assert struct.unpack(">I", (paper / f"figure{n}.png").read_bytes()[16:20]) == (700,)
         wider = re.sub(r"font-family:[^;]*", "font-family:DejaVu Sans", (paper / f"figure{n}.svg").read_text())
         (paper / "wider.svg").write_text(wider)
         browser.get((paper / "wider.svg").as_uri())

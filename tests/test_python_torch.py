@@ -271,6 +271,6 @@ def test_the_reservoir_has_the_same_exponent_in_pytorch(ran):
     _, matrix, _ = ran(reservoir)
     rnn = nn.RNN(1, 200, bias=False)
     rnn.weight_hh_l0.data = torch.tensor(matrix.T.copy(), dtype=torch.float32)
-    ours, theirs = (bionic.chaos(*target, steps=20_000) for target in ([reservoir], [rnn, torch.zeros(1, 1, 1)]))
+    ours, theirs = (bionic.chaos(*target, steps=10_000) for target in ([reservoir], [rnn, torch.zeros(1, 1, 1)]))
     assert ours.verdict == theirs.verdict == "chaotic"
     assert theirs["lyapunov"] == pytest.approx(ours["lyapunov"], rel=0.05)

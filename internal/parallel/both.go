@@ -17,6 +17,8 @@ type offer struct {
 var (
 	offered atomic.Pointer[offer]
 	helping atomic.Bool
+	// spreading counts the calls of [For] and its kin, which have better use for the cores.
+	spreading atomic.Int32
 )
 
 // Both runs two brief pieces of work, side by side if a core is free. Waking a
@@ -24,7 +26,7 @@ var (
 // that follow each other closely. Second must not panic.
 func Both(first, second func()) {
 	own := &offer{do: second}
-	shared := runtime.GOMAXPROCS(0) > 1 && offered.CompareAndSwap(nil, own)
+	shared := spreading.Load() == 0 && runtime.GOMAXPROCS(0) > 1 && offered.CompareAndSwap(nil, own)
 	if shared && helping.CompareAndSwap(false, true) {
 		go help()
 	}
@@ -42,7 +44,7 @@ func Both(first, second func()) {
 
 func help() {
 	defer helping.Store(false)
-	for idle := time.Now(); time.Since(idle) < patience; {
+	for idle := time.Now(); time.Since(idle) < patience && spreading.Load() == 0; {
 		if work := offered.Load(); work != nil && offered.CompareAndSwap(work, nil) {
 			work.do()
 			work.done.Store(true)

@@ -32,6 +32,8 @@ func Each[S any](ctx context.Context, n int, scratch func() S, do func(s S, i in
 }
 
 func spread[S any](ctx context.Context, n, workers int, scratch func() S, do func(s S, i int) error) error {
+	spreading.Add(1)
+	defer spreading.Add(-1)
 	var next atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(n, workers, runtime.GOMAXPROCS(0)) {

@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"bionic/sdk"
@@ -76,6 +78,23 @@ func TestLargeStatesAdvance(t *testing.T) {
 		if low, high := slices.Min(states[i]), slices.Max(states[i]); low != want || high != want {
 			t.Errorf("state %d is from %v to %v, want %v", i, low, high, want)
 		}
+	}
+}
+
+func TestASystemReportsProgressAndMovesStatesAtOnce(t *testing.T) {
+	var heard string
+	req := &sdk.Request{Progress: func(stage string, done, total int) { heard = fmt.Sprint(stage, " ", done, total) }}
+	system, err := launch(t, config("paired")).System(t.Context(), req)
+	if err != nil || heard != "training 1 2" {
+		t.Fatalf("heard %q, with the error %v", heard, err)
+	}
+	states := [][]float64{{0, 0, 0, 0}, {1, 1, 1, 1}}
+	if err := system.Advance(t.Context(), states, 3, 2); err != nil || states[0][3] != 7 || states[1][3] != 8 {
+		t.Errorf("got %v and %v", states, err)
+	}
+	states[1][0] = -1
+	if err := system.Advance(t.Context(), states, 0, 1); err == nil || !strings.Contains(err.Error(), "a negative state") {
+		t.Errorf("a panic gave %v", err)
 	}
 }
 

@@ -153,10 +153,21 @@ func (r ramp) misbehave(rec *sdk.Recorder, sample []float64) {
 }
 
 // System adds the number of each step to every variable.
-func (ramp) System(_ context.Context, req *sdk.Request) (*sdk.System, error) {
+func (r ramp) System(_ context.Context, req *sdk.Request) (*sdk.System, error) {
+	req.Progress("training", 1, 2)
+	meeting := make(chan struct{})
 	return &sdk.System{
-		State: make([]float64, req.Params.Int("size")), Clock: sdk.Steps,
+		State: make([]float64, req.Params.Int("size")), Clock: sdk.Steps, Concurrent: r.mode == "paired",
 		Advance: func(_ context.Context, state []float64, from, steps int) error {
+			if r.mode == "paired" { // Each call waits for another.
+				select {
+				case meeting <- struct{}{}:
+				case <-meeting:
+				}
+			}
+			if state[0] < 0 {
+				panic("a negative state")
+			}
 			for step := from; step < from+steps; step++ {
 				for i := range state {
 					state[i] += float64(step)
