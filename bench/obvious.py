@@ -147,7 +147,8 @@ def izhikevich(model: str) -> object:
     """The simulation alone: two minutes, with 50 synapses a neuron."""
     n = int(model.partition("=")[2])
     excitatory, r = np.arange(n) < 0.8 * n, rng.random(n)
-    a, b, c, d = np.where(excitatory, np.broadcast_arrays(0.02, 0.2, 15 * r**2 - 65, 8 - 6 * r**2), [[0.06], [0.22], [-65], [2]])
+    a, b = np.where(excitatory, 0.02, 0.02 + 0.08 * r), np.where(excitatory, 0.2, 0.25 - 0.05 * r)
+    c, d = np.where(excitatory, 15 * r**2 - 65, -65), np.where(excitatory, 8 - 6 * r**2, 2)
     targets, weights = rng.integers(n, size=(n, 50)), np.where(excitatory, 5, -10)[:, None] * rng.random((n, 50))
     v, u, noise, fired = np.full(n, -65.0), -65 * b, np.where(excitatory, 5, 2), []
     for _ in range(120_000):
