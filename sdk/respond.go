@@ -44,20 +44,20 @@ func (s *Shown) Grey(size image.Point) (Images, error) {
 	}
 	luma := map[int][]float32{1: {1}, 3: {0.299, 0.587, 0.114}}[s.Shape[1]]
 	height, width := s.Shape[2], s.Shape[3]
-	grey := Images{Labels: make([]int, s.Len())}
+	grey, sums := Images{Labels: make([]int, s.Len()), Pixels: make([]byte, 0, s.Len()*size.X*size.Y)}, make([]float32, size.X)
 	for i := range s.Len() {
 		for y := range size.Y {
 			top, bottom, down := between(y, size.Y, height)
-			for x := range size.X {
-				left, right, across := between(x, size.X, width)
-				var sum float32
-				for c, weight := range luma {
-					at := func(row int) float32 {
-						line := s.At(i)[(c*height+row)*width:]
-						return line[left] + across*(line[right]-line[left])
-					}
-					sum += weight * (at(top) + down*(at(bottom)-at(top)))
+			clear(sums)
+			for c, weight := range luma {
+				upper, lower := s.At(i)[(c*height+top)*width:], s.At(i)[(c*height+bottom)*width:]
+				for x := range sums {
+					left, right, across := between(x, size.X, width)
+					above, below := upper[left]+across*(upper[right]-upper[left]), lower[left]+across*(lower[right]-lower[left])
+					sums[x] += weight * (above + down*(below-above))
 				}
+			}
+			for _, sum := range sums {
 				grey.Pixels = append(grey.Pixels, byte(min(255, 255*sum+0.5)))
 			}
 		}
