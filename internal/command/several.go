@@ -20,20 +20,22 @@ func Passes(o Option) bool { return !o.Output && o.Name != Seed.Name && o.Name !
 // here, for each to check.
 func Passed(commands []*Command) (passed []Option) {
 	commands = slices.DeleteFunc(slices.Clone(commands), func(c *Command) bool { return c.Parts != nil })
+	var lists [][]Option
 	for _, c := range commands {
-		passed = option.Join(passed, c.Options)
+		lists = append(lists, c.Options)
 	}
-	passed = slices.DeleteFunc(passed, func(o Option) bool { return !Passes(o) })
+	passed = slices.DeleteFunc(option.Join(lists...), func(o Option) bool { return !Passes(o) })
+	ofReading := option.Of[target.Options]()
 	for i, first := range passed {
+		if _, reading := option.Find(ofReading, first.Name); reading {
+			continue
+		}
 		var takers []string
 		alike := true
 		for _, c := range commands {
 			if own, has := option.Find(c.Options, first.Name); has {
 				takers, alike = append(takers, c.Name), alike && reflect.DeepEqual(own, first)
 			}
-		}
-		if _, reading := option.Find(option.Of[target.Options](), first.Name); reading {
-			continue
 		}
 		names := strings.Join(takers, ", ")
 		if passed[i].Help = names + ": " + first.Help; !alike && !first.Flag() {

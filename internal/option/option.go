@@ -165,9 +165,11 @@ func Find(options []Option, name string) (Option, bool) {
 // Join puts lists of options together, keeping the first of each name.
 func Join(lists ...[]Option) []Option {
 	var joined []Option
-	for _, option := range slices.Concat(lists...) {
-		if _, has := Find(joined, option.Name); !has {
-			joined = append(joined, option)
+	for _, list := range lists {
+		for _, option := range list {
+			if _, has := Find(joined, option.Name); !has {
+				joined = append(joined, option)
+			}
 		}
 	}
 	return joined
