@@ -65,7 +65,7 @@ COMMANDS = [
     Case("references <connectome> --as graph", 300, "nodes"),
     Case("sweep kiii --command synchrony --seeds N --out out", 4, "seeds"),
     Case("contrast <study> --command synchrony", 6, "subjects"),
-    Case("checkpoints <runs>", 3, "checkpoints"),
+    Case("checkpoints <runs>", 5, "checkpoints"),
     Case("compare bp:layers=7-N-40 kiii", 100, "neurons"),
     Case("run bp --data <images>", 400, "images"),
     Case("run dbn --data <images>", 400, "images"),

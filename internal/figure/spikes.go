@@ -13,12 +13,16 @@ func Raster(title string, s *metrics.Spikes) Lines {
 	const mostUnits, mostSpikes = 200, 4000
 	units := spread(len(s.Times), mostUnits)
 	var firsts []float64
-	for _, unit := range units {
-		firsts = append(firsts, s.Times[unit][:min(len(s.Times[unit]), mostSpikes+1)]...)
-	}
 	end := math.Inf(1)
-	if slices.Sort(firsts); len(firsts) > mostSpikes {
-		end, title = firsts[mostSpikes], title+", from the start"
+	for _, unit := range units {
+		before, _ := slices.BinarySearch(s.Times[unit], end)
+		firsts = append(firsts, s.Times[unit][:min(before, mostSpikes+1)]...)
+		if slices.Sort(firsts); len(firsts) > mostSpikes {
+			firsts, end = firsts[:mostSpikes+1], firsts[mostSpikes]
+		}
+	}
+	if len(firsts) > mostSpikes {
+		title += ", from the start"
 	}
 	dots := Series{Style: Points, X: []float64{}}
 	for _, unit := range units {

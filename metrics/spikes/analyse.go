@@ -1,10 +1,12 @@
 package spikes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"bionic/internal/parallel"
 	"bionic/internal/refuse"
 	"bionic/metrics"
 )
@@ -24,6 +26,15 @@ func DefaultOptions() Options { return Options{Bin: 0.1, Window: 0.02, PairedUni
 type Measure struct {
 	Value     float64
 	Undefined metrics.Undefined
+}
+
+// set returns the error, unless it only says that the value is undefined.
+func (m *Measure) set(value float64, err error) error {
+	why, undefined := errors.AsType[metrics.Undefined](err)
+	if *m = (Measure{value, why}); undefined {
+		return nil
+	}
+	return err
 }
 
 // Analysis is every measure of some spikes. The methods of [Trains] define them.
@@ -58,36 +69,31 @@ func Analyse(ctx context.Context, s *metrics.Spikes, o Options) (*Analysis, erro
 	if err != nil {
 		return nil, err
 	}
-	var failure error
-	measure := func(value float64, err error) Measure {
-		why, undefined := errors.AsType[metrics.Undefined](err)
-		if !undefined && failure == nil {
-			failure = err
-		}
-		return Measure{value, why}
+	a, paired := &Analysis{Trains: t}, t.AtMost(o.PairedUnits)
+	jobs := []func() error{
+		func() error { return a.STTC.set(paired.STTC(ctx, o.Window)) },
+		func() error {
+			excess, z, err := t.Excess()
+			return cmp.Or(a.Excess.set(excess, err), a.Z.set(z, err))
+		},
+		func() error { return a.Pairing.set(paired.Pairing(ctx)) },
+		func() error { return a.Correlation.set(t.Correlation(o.Bin)) },
+		func() error {
+			if err := t.needTimed(2); err != nil {
+				return a.FineCorrelation.set(0, err)
+			}
+			return a.FineCorrelation.set(t.Correlation(fineBin))
+		},
+		func() error {
+			return cmp.Or(a.Rate.set(t.Rate()), a.RateSpread.set(t.RateSpread()),
+				a.LV.set(t.LV()), a.CV.set(t.CV()), a.CV2.set(t.CV2()), a.Fano.set(t.Fano(1)))
+		},
 	}
-	paired := t.AtMost(o.PairedUnits)
-	excess, z, err := t.Excess()
-	a := &Analysis{
-		Trains:          t,
-		Rate:            measure(t.Rate()),
-		RateSpread:      measure(t.RateSpread()),
-		LV:              measure(t.LV()),
-		CV:              measure(t.CV()),
-		CV2:             measure(t.CV2()),
-		Fano:            measure(t.Fano(1)),
-		Correlation:     measure(t.Correlation(o.Bin)),
-		FineCorrelation: measure(0, t.needTimed(2)),
-		Pairing:         measure(paired.Pairing(ctx)),
-		STTC:            measure(paired.STTC(ctx, o.Window)),
-		Excess:          measure(excess, err),
-		Z:               measure(z, err),
-	}
-	if a.FineCorrelation.Undefined == "" {
-		a.FineCorrelation = measure(t.Correlation(fineBin))
-	}
-	if failure != nil {
-		return nil, failure
+	// Each error has its own slot, so that the same one is reported every time.
+	failures := make([]error, len(jobs))
+	err = parallel.Few(ctx, len(jobs), func(i int) error { failures[i] = jobs[i](); return nil })
+	if err = cmp.Or(err, cmp.Or(failures...)); err != nil {
+		return nil, err
 	}
 	a.Verdict, a.Reason = a.regime()
 	a.InRange, a.Coincident = a.inRange(), a.coincident()
