@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -120,16 +121,16 @@ def eeg(path: Path, samples: int, rng: np.random.Generator) -> None:
     np.savez(path, eeg=background + rhythm * rng.uniform(0, 0.4, 64), fs=EEG_RATE)
 
 
-def night(path: Path, seconds: int, rng: np.random.Generator) -> None:
-    """An EDF file of 10 channels, each red noise and one rhythm near 10 Hz that reaches it a sample later than the last."""
+def night(path: Path, seconds: int, rng: np.random.Generator, channels: int = NIGHT_CHANNELS) -> None:
+    """An EDF file of channels, each red noise and one rhythm near 10 Hz that reaches it a sample later than the last."""
     pole = 0.98 * np.exp(2j * np.pi * 10 / NIGHT_RATE)
     rhythm = lfilter([1], np.poly([pole, pole.conjugate()]), rng.normal(size=seconds * NIGHT_RATE))
-    records = np.empty((seconds, NIGHT_CHANNELS, NIGHT_RATE), "<i2")
-    for c in range(NIGHT_CHANNELS):
+    records = np.empty((seconds, channels, NIGHT_RATE), "<i2")
+    for c in range(channels):
         red = lfilter([1], [1, -0.95], rng.normal(size=len(rhythm)))
         records[:, c] = (200 * red + 30 * np.roll(rhythm, c)).reshape(seconds, -1)
-    header = f"{0:<168}01.01.2022.00.00{256 * (NIGHT_CHANNELS + 1):<52}{seconds:<8}{1:<8}{NIGHT_CHANNELS:<4}"
-    header += "".join(f"EEG {c + 1:<12}" for c in range(NIGHT_CHANNELS))
+    header = f"{0:<168}01.01.2022.00.00{256 * (channels + 1):<52}{seconds:<8}{1:<8}{channels:<4}"
+    header += "".join(f"EEG {c + 1:<12}" for c in range(channels))
     for field in [
         f"{'':80}",
         *(f"{value:<8}" for value in ["uV", -500, 500, -32768, 32767]),
@@ -137,8 +138,14 @@ def night(path: Path, seconds: int, rng: np.random.Generator) -> None:
         f"{NIGHT_RATE:<8}",
         f"{'':32}",
     ]:
-        header += field * NIGHT_CHANNELS
+        header += field * channels
     path.write_bytes(header.encode() + records.tobytes())
+
+
+def calcium(path: Path, samples: int, rng: np.random.Generator) -> None:
+    """10,000 neurons of red noise, with a little that they share, as float32."""
+    noise = rng.standard_normal((samples, 10_000), np.float32) + 0.3 * rng.standard_normal((samples, 1), np.float32)
+    np.save(path, lfilter([1], [1, -0.9], noise, axis=0).astype(np.float32))
 
 
 def images(path: Path, count: int, rng: np.random.Generator) -> None:
@@ -190,6 +197,8 @@ KINDS: dict[str, tuple[str, Maker]] = {
     "lorenz": (".npy", lorenz),
     "eeg": (".npz", eeg),
     "night": (".edf", night),
+    "hour": (".edf", partial(night, channels=256)),
+    "calcium": (".npy", calcium),
     "images": (".npz", images),
     "trials": (".npy", trials),
     "spikes": (".npz", spikes.write),
