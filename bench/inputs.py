@@ -15,6 +15,7 @@ from scipy.signal import lfilter
 
 from bench import spikes
 from bench.peers import NIGHT_CHANNELS, NIGHT_RATE
+from bench.responses import mixed
 
 Maker = Callable[[Path, int, np.random.Generator], None]
 
@@ -162,9 +163,8 @@ def trials(path: Path, count: int, rng: np.random.Generator) -> None:
 
 
 def responses(stimuli: int, units: int, rng: np.random.Generator) -> ArrayLike:
-    """Units that mix 20 features of each stimulus, which are the same at every call, with noise."""
-    features = np.random.default_rng(stimuli).normal(size=(stimuli, 20))
-    return (features @ rng.normal(size=(20, units)) + 6 * rng.normal(size=(stimuli, units))).astype(np.float32)
+    """The stimuli's 20 features are the same at every call."""
+    return np.asarray(mixed(np.random.default_rng(stimuli).normal(size=(stimuli, 20)), (stimuli, units), rng))
 
 
 def activations(path: Path, stimuli: int, rng: np.random.Generator) -> None:

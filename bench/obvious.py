@@ -58,10 +58,14 @@ def functional_network(path: str) -> object:
     return copies, nulls(network(series), 199)
 
 
+def analytic(series: Any) -> Any:
+    filtered = signal.sosfiltfilt(signal.butter(4, [0.03, 0.16], "bandpass", output="sos"), series)
+    return signal.hilbert(filtered.astype(np.float32))
+
+
 def synchrony(path: str) -> object:
     """All pairs' PLV in one band, and that of 199 surrogates."""
-    filtered = signal.sosfiltfilt(signal.butter(4, [0.03, 0.16], "bandpass", output="sos"), channels(path))
-    phasors = signal.hilbert(filtered.astype(np.float32))
+    phasors = analytic(channels(path))
     phasors /= np.abs(phasors)
     means = []
     for _ in range(200):
@@ -72,8 +76,7 @@ def synchrony(path: str) -> object:
 
 def trials(path: str) -> object:
     """All pairs' PLV across trials at each time, and that of 199 shuffles of the trials."""
-    filtered = signal.sosfiltfilt(signal.butter(4, [0.03, 0.16], "bandpass", output="sos"), np.load(path))
-    phasors = np.ascontiguousarray(signal.hilbert(filtered.astype(np.float32)).T)
+    phasors = np.ascontiguousarray(analytic(np.load(path)).T)
     phasors /= np.abs(phasors)
     means = []
     for _ in range(200):

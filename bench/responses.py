@@ -7,20 +7,21 @@ from typing import Any
 import numpy as np
 
 
+def mixed(features: Any, shape: tuple[int, ...], rng: np.random.Generator) -> Any:
+    """Units, on the last axis, that mix the features of each stimulus, with noise."""
+    return (features @ rng.normal(size=(features.shape[1], shape[-1])) + 6 * rng.normal(size=shape)).astype(np.float32)
+
+
 def inputs(job: str, scale: float, rng: np.random.Generator) -> list[Any]:
     """Arrays that share a few dimensions, so that the answers are not noise."""
     n = max(40, round(2000 * scale))
     shared = rng.normal(size=(n, 20))
-
-    def responses(*shape: int) -> Any:
-        return (shared @ rng.normal(size=(20, shape[-1])) + 6 * rng.normal(size=shape)).astype(np.float32)
-
     if job == "bootstrap":
         common = rng.normal(size=92 * 91 // 2)
         return [(common + 2 * rng.normal(size=(count, len(common)))).astype(np.float32) for count in (10, 8)]
     shapes: dict[str, list[tuple[int, ...]]]
     shapes = {"ridge": [(n, 4000), (n, 200)], "cka": [(10, n, 1000)] * 2, "dissimilarities": [(n, 20_000)]}
-    return [responses(*shape) for shape in shapes[job]]
+    return [mixed(shared, shape, rng) for shape in shapes[job]]
 
 
 def bootstrap(models: Any, scans: Any) -> float:

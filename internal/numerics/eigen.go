@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"bionic/internal/progress"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/gonum"
+
+	"bionic/internal/progress"
 )
 
 // Eigenvalues returns those of a symmetric matrix, in rising order. Its rows begin

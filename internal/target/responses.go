@@ -64,7 +64,7 @@ func (m *model) responses(ctx context.Context, origin *Origin) (*metrics.Respons
 		}
 	}
 	shown := newStages(ctx, name)
-	defer func() { shown.task.End() }()
+	defer shown.end()
 	s := &spool{stimuli: req.Shown.Len()}
 	err = m.loader.host.Use(ctx, program, func(plugin *client.Plugin) (err error) {
 		s.layers, err = plugin.Respond(ctx, req, shown.progress, s.add)

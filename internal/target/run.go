@@ -158,7 +158,7 @@ func (m *model) record(ctx context.Context, origin *Origin, withGraph bool) (*cl
 	return remember(ctx, &m.loader.cache, key("run", identity, withGraph), func() (recording *client.Recording, bytes int, err error) {
 		err = m.loader.host.Use(ctx, m.program, func(plugin *client.Plugin) (err error) {
 			shown := newStages(ctx, m.program.Name)
-			defer func() { shown.task.End() }()
+			defer shown.end()
 			recording, err = plugin.Run(ctx, req, client.RunOptions{TrainedGraph: withGraph, Progress: shown.progress, Scalar: shown.scalar})
 			return err
 		})
@@ -197,7 +197,7 @@ func (m *model) system(ctx context.Context, origin *Origin) (*metrics.System, er
 	shown := newStages(ctx, m.program.Name)
 	req.Progress = shown.progress
 	remote, err := plugin.System(ctx, req)
-	shown.task.End()
+	shown.end()
 	if err != nil {
 		plugin.Close()
 		return nil, host.Blame(err)

@@ -6,7 +6,7 @@ import (
 	"bionic/internal/progress"
 )
 
-// stages shows what a plugin reports, with a progress task for each stage. The caller ends the last.
+// stages shows what a plugin reports, with a progress task for each stage.
 type stages struct {
 	start   func(stage string, total int) *progress.Task
 	task    *progress.Task
@@ -33,3 +33,5 @@ func (s *stages) scalar(name string, value float64) {
 		s.task.Loss(value)
 	}
 }
+
+func (s *stages) end() { s.task.End() }

@@ -157,7 +157,6 @@ func (a *Analysis) takeBrain(ctx context.Context, brain *metrics.Responses) (sub
 func (a *Analysis) score(ctx context.Context, all []*Score, subjects []RDM, brain *metrics.Responses, by Similarity) error {
 	n := a.Brain.RDM.Stimuli()
 	pooled, _ := RhoA.pools(subjects) // as rho-a is linear in the subjects' ranks
-	m := float64(len(pooled))
 	task := progress.Start(ctx, "scoring layers", 100*len(all))
 	defer task.End()
 	return parallel.For(ctx, len(all), func(i int) error {
@@ -168,7 +167,7 @@ func (a *Analysis) score(ctx context.Context, all []*Score, subjects []RDM, brai
 			return refuse.Input("%s has responses to %d stimuli, and the brain to %d", s.Name, max(own, s.gram.Rows), n)
 		}
 		if s.RSA = valueOf(0, s.NoRDM); s.RDM != nil {
-			s.rho = 12 * dot(s.RDM.ranks(), pooled) / (m*m*m - m) / float64(len(subjects))
+			s.rho = rhoOfRanks(s.RDM.ranks(), pooled) / float64(len(subjects))
 			if s.RSA.Value = s.rho; by != RhoA {
 				s.RSA.Value = by.Score(s.RDM, subjects)
 			}

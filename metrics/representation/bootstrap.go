@@ -20,49 +20,62 @@ type Resampled struct {
 // pools it takes as fixed. Each RDM is sorted once, so a draw costs O(pairs). Past
 // 200 stimuli, the change of ranks is taken to first order.
 func Bootstrap(ctx context.Context, models, subjects []RDM, draws int, seed uint64) (scores []Resampled, ceiling []float64, err error) {
-	if subjects[0].Stimuli() > mostReranked {
-		return bootstrapBy(ctx, linearBootstrap, models, subjects, draws, seed)
+	b, err := newBootstrap(ctx, models, subjects, draws, seed)
+	if err != nil {
+		return nil, nil, err
 	}
-	return bootstrapBy(ctx, rankingBootstrap, models, subjects, draws, seed)
+	if b.stimuli > mostReranked {
+		return b.scores, b.ceiling, b.linearise(ctx)
+	}
+	return b.scores, b.ceiling, b.rerank(ctx)
 }
 
-// bootstrap is a way to fill in the scores and the ceiling, for n stimuli.
-type bootstrap func(ctx context.Context, models, subjects, pools []ranking, n int, scores []Resampled, ceiling []float64, seed uint64) error
+// bootstrap is the sorted RDMs, and the scores and ceiling that are to be filled in.
+type bootstrap struct {
+	models, subjects, pools []ranking
+	stimuli, draws          int
+	seed                    uint64
+	scores                  []Resampled
+	ceiling                 []float64
+}
 
-func bootstrapBy(ctx context.Context, fill bootstrap, models, subjects []RDM, draws int, seed uint64) (scores []Resampled, ceiling []float64, err error) {
+func newBootstrap(ctx context.Context, models, subjects []RDM, draws int, seed uint64) (*bootstrap, error) {
+	b := &bootstrap{stimuli: subjects[0].Stimuli(), draws: draws, seed: seed, scores: make([]Resampled, len(models))}
+	for i := range b.scores {
+		b.scores[i] = Resampled{make([]float64, draws), make([]float64, draws)}
+	}
 	all := slices.Concat(models, subjects)
 	if len(subjects) > 1 {
 		_, others := RhoA.pools(subjects)
-		all, ceiling = append(all, others...), make([]float64, draws)
+		all, b.ceiling = append(all, others...), make([]float64, draws)
 	}
 	rankings := make([]ranking, len(all))
-	if err := parallel.For(ctx, len(all), func(i int) error { rankings[i] = rank(all[i]); return nil }); err != nil {
-		return nil, nil, err
-	}
-	ofSubjects, ofPools := rankings[len(models):][:len(subjects)], rankings[len(models)+len(subjects):]
-	scores = make([]Resampled, len(models))
-	for i := range scores {
-		scores[i] = Resampled{make([]float64, draws), make([]float64, draws)}
-	}
-	return scores, ceiling, fill(ctx, rankings[:len(models)], ofSubjects, ofPools, subjects[0].Stimuli(), scores, ceiling, seed)
+	b.models, b.subjects, b.pools = rankings[:len(models)], rankings[len(models):][:len(subjects)], rankings[len(models)+len(subjects):]
+	return b, parallel.For(ctx, len(all), func(i int) error { rankings[i] = rank(all[i]); return nil })
 }
 
-func rankingBootstrap(ctx context.Context, models, subjects, pools []ranking, n int, scores []Resampled, ceiling []float64, seed uint64) error {
+// counts returns how often each stimulus and each subject comes up in a draw.
+func (b *bootstrap) counts(draw int) (stimuli, subjects []float32) {
+	rng := parallel.Rand(b.seed, draw)
+	return resample(b.stimuli, rng.IntN), resample(len(b.subjects), rng.IntN)
+}
+
+func (b *bootstrap) rerank(ctx context.Context) error {
 	type space struct {
 		pairs, own []pair
 		ranks      []float32
 	}
-	draws, m, share := len(scores[0].Stimuli), n*(n-1)/2, 1/float32(len(subjects))
+	m, share := b.stimuli*(b.stimuli-1)/2, 1/float32(len(b.subjects))
 	scratch := func() space { return space{make([]pair, m), make([]pair, m), make([]float32, m)} }
-	task := progress.Start(ctx, "bootstrap", draws)
+	task := progress.Start(ctx, "bootstrap", b.draws)
 	defer task.End()
-	return parallel.Each(ctx, draws, scratch, func(s space, draw int) error {
+	return parallel.Each(ctx, b.draws, scratch, func(s space, draw int) error {
 		defer task.Add(1)
-		rng := parallel.Rand(seed, draw)
-		total := weigh(s.pairs, resample(n, rng.IntN))
+		stimuli, subjects := b.counts(draw)
+		total := weigh(s.pairs, stimuli)
 		// Rho-a is linear in the subject's ranks, so their mean stands for all of them.
-		for i, times := range resample(len(subjects), rng.IntN) {
-			subjects[i].centred(s.ranks, s.pairs, total)
+		for i, times := range subjects {
+			b.subjects[i].centred(s.ranks, s.pairs, total)
 			for p, rank := range s.ranks {
 				pooled := &s.pairs[p]
 				x := rank * pooled.weight * share
@@ -70,13 +83,13 @@ func rankingBootstrap(ctx context.Context, models, subjects, pools []ranking, n 
 				pooled.against[1] += x * times
 				s.own[p].weight, s.own[p].against[0] = pooled.weight, x
 			}
-			if ceiling != nil {
-				ceiling[draw] += pools[i].rhoA(s.own, total)[0]
+			if b.ceiling != nil {
+				b.ceiling[draw] += b.pools[i].rhoA(s.own, total)[0]
 			}
 		}
-		for i := range models {
-			rho := models[i].rhoA(s.pairs, total)
-			scores[i].Stimuli[draw], scores[i].Both[draw] = rho[0], rho[1]
+		for i, model := range b.models {
+			rho := model.rhoA(s.pairs, total)
+			b.scores[i].Stimuli[draw], b.scores[i].Both[draw] = rho[0], rho[1]
 		}
 		return nil
 	})

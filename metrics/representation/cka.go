@@ -67,6 +67,9 @@ func CKAMatrix(ctx context.Context, rows, columns []*Layer) ([][]float64, error)
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	product := func(a, b int) (sum float64) {
 		for _, part := range sums {
 			sum += part[a*len(layers)+b]
@@ -75,11 +78,11 @@ func CKAMatrix(ctx context.Context, rows, columns []*Layer) ([][]float64, error)
 	}
 	matrix := make([][]float64, len(rows))
 	for a := range matrix {
-		for b := len(rows); b < len(layers) && err == nil; b++ {
+		for b := len(rows); b < len(layers); b++ {
 			matrix[a] = append(matrix[a], product(a, b)/math.Sqrt(product(a, a)*product(b, b)))
 		}
 	}
-	return matrix, err
+	return matrix, nil
 }
 
 // uShifts returns the t for which Kᵢⱼ + tᵢ + tⱼ is U-centred. That is

@@ -2,6 +2,7 @@ package representation
 
 import (
 	"context"
+	"slices"
 
 	"bionic/internal/numerics"
 	"bionic/internal/parallel"
@@ -11,26 +12,25 @@ import (
 // mostReranked is the number of stimuli up to which [Bootstrap] ranks every draw anew.
 const mostReranked = 200
 
-// linearBootstrap is the bootstrap to first order in the pairs' weights. With φ a pair's
-// influence on rho-a and c the stimuli's counts, a draw adds Σ cᵢcⱼφᵢⱼ / Σ cᵢcⱼ to it, so all
-// draws are one matrix product. What it leaves out falls as 1/stimuli beside what it keeps.
-func linearBootstrap(ctx context.Context, models, subjects, pools []ranking, n int, scores []Resampled, ceiling []float64, seed uint64) error {
-	draws := len(scores[0].Stimuli)
-	counts, totals, times := numerics.NewMatrix(n, draws), make([]float64, draws), make([][]float32, draws)
-	for draw := range draws {
-		rng, squares := parallel.Rand(seed, draw), 0.0
-		for i, count := range resample(n, rng.IntN) {
-			counts.Row(i)[draw], squares = count, squares+float64(count*count)
+// linearise is the bootstrap to first order in the pairs' weights. With φ a pair's influence on rho-a
+// and c the stimuli's counts, a draw adds Σ cᵢcⱼφᵢⱼ / Σ cᵢcⱼ to it, so all draws are one matrix product.
+func (b *bootstrap) linearise(ctx context.Context) error {
+	n := b.stimuli
+	counts, totals, times := numerics.NewMatrix(n, b.draws), make([]float64, b.draws), make([][]float32, b.draws)
+	for draw := range b.draws {
+		stimuli, subjects := b.counts(draw)
+		for i, count := range stimuli {
+			counts.Row(i)[draw] = count
 		}
-		totals[draw], times[draw] = (float64(n*n)-squares)/2, resample(len(subjects), rng.IntN)
+		totals[draw], times[draw] = (float64(n*n)-dot(stimuli, stimuli))/2, subjects
 	}
-	task := progress.Start(ctx, "bootstrap", len(subjects)*len(models)+len(pools))
+	task := progress.Start(ctx, "bootstrap", len(b.subjects)*len(b.models)+len(b.pools))
 	defer task.End()
-	share, m := 1/float64(len(subjects)), n*(n-1)/2
-	for s, subject := range subjects {
-		others := models
-		if len(pools) > 0 {
-			others = append(models[:len(models):len(models)], pools[s])
+	share, m := 1/float64(len(b.subjects)), n*(n-1)/2
+	for s, subject := range b.subjects {
+		others := b.models
+		if b.ceiling != nil {
+			others = slices.Concat(b.models, b.pools[s:s+1])
 		}
 		theirs := subject.ranks()
 		scratch := func() influence { return influence{make([]float32, m), make([]float32, m), make([]pair, m)} }
@@ -38,11 +38,11 @@ func linearBootstrap(ctx context.Context, models, subjects, pools []ranking, n i
 			defer task.Add(1)
 			rho := f.measure(others[i], subject, theirs)
 			for draw, sum := range quadraticForms(f.ofPairs, counts) {
-				if x := share * (rho + sum/totals[draw]); i == len(models) {
-					ceiling[draw] += x
+				if x := share * (rho + sum/totals[draw]); i == len(b.models) {
+					b.ceiling[draw] += x
 				} else {
-					scores[i].Stimuli[draw] += x
-					scores[i].Both[draw] += x * float64(times[draw][s])
+					b.scores[i].Stimuli[draw] += x
+					b.scores[i].Both[draw] += x * float64(times[draw][s])
 				}
 			}
 			return nil
@@ -64,7 +64,7 @@ type influence struct {
 // a_q·b_q, less the b of the pairs that a ranks lower, less the a of those that b does; less 3 rho.
 func (f influence) measure(model, subject ranking, b []float32) (rho float64) {
 	a, m := model.ranks(), float64(len(b))
-	rho = 12 * dot(a, b) / (m*m*m - m)
+	rho = rhoOfRanks(a, b)
 	sumLower := func(by ranking, of, into []float32) {
 		for p, x := range of {
 			f.pairs[p].weight = x

@@ -31,7 +31,9 @@ func TestTheFirstOrderFollowsRankingAgain(t *testing.T) {
 	models := []RDM{rdm(0, 0, 1e-4), rdm(0, 5, 1e-4), rdm(1, 1, 1e-4), rdm(20, 0, 1e-4), rdm(3, 0, 5)}
 	for _, subjects := range [][]RDM{{rdm(0, 0, 1e-4)}, {rdm(0, 5, 1e-4)}, {rdm(10, 0, 1e-4)}, {rdm(1, 1, 1e-4), rdm(2, 0, 2), rdm(1, 0, 1e-4)}} {
 		got, gotCeiling, _ := Bootstrap(t.Context(), models, subjects, 200, 1)
-		want, wantCeiling, _ := bootstrapBy(t.Context(), rankingBootstrap, models, subjects, 200, 1)
+		exact := must(newBootstrap(t.Context(), models, subjects, 200, 1))
+		must(0, exact.rerank(t.Context()))
+		want, wantCeiling := exact.scores, exact.ceiling
 		check := func(what string, got, want []float64) {
 			sd := stat.StdDev(want, nil)
 			near(t, what+": the ratio of the standard errors", stat.StdDev(got, nil)/sd, 1, 0.03)

@@ -27,7 +27,7 @@ const (
 
 // Of compares two RDMs of the same stimuli, in O(m log m).
 func (s Similarity) Of(a, b RDM) float64 {
-	switch m := float64(len(a)); s {
+	switch s {
 	case Spearman:
 		return cosine(a.ranks(), b.ranks())
 	case TauA:
@@ -37,8 +37,14 @@ func (s Similarity) Of(a, b RDM) float64 {
 	case Whitened:
 		return cosine(a.doubleCentred(), b.doubleCentred())
 	default:
-		return 12 * dot(a.ranks(), b.ranks()) / (m*m*m - m)
+		return rhoOfRanks(a.ranks(), b.ranks())
 	}
+}
+
+// rhoOfRanks is [RhoA] of centred ranks.
+func rhoOfRanks(a, b []float32) float64 {
+	m := float64(len(a))
+	return 12 * dot(a, b) / (m*m*m - m)
 }
 
 // Score is the mean similarity of an RDM to each subject's.
